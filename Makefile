@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+VERSION := 0.1.0
+
+CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+KERNEL ?= 6.12
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.PHONY: all help install clean demo test test-debug bench lint format generate FORCE
+
+Q := $(if $(V),,@)
+say = @printf '  %-7s %s\n' $(1) $(2)
+
+# $(call record,TEXT) is the recipe of a file that changes only when TEXT does. It lets a target
+# depend on what has no time stamp: its flags, or the list of its sources.
+record = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+	[ -f $@ ] && [ "$$text" = "$$(cat $@)" ] || printf '%s\n' "$$text" >$@
+
+all: user modules
+
+include tools/build/user.mk
+include tools/build/modules.mk
+
+define help
+Build and install only:
+  make             libocs, ocsctl, and the modules for KDIR (default: the running kernel)
+  make install     install them under DESTDIR and PREFIX ($(PREFIX))
+  make clean       remove build/
+These first install the Debian packages that they lack, and say which:
+  make demo        run the main job in a VM; on a terminal, leave a shell there
+  make test        unit tests, then the kselftests on Linux 6.1 and 6.12
+  make test-debug  the kselftests and KUnit on the sanitizer kernel
+  make bench       the benchmarks, in a VM
+  make lint        all static checks, or those in CHECKS (see tools/build/lint)
+  make format      apply clang-format
+  make generate    rewrite the files that come from the netlink specs
+Variables: KDIR CC CFLAGS CPPFLAGS LDFLAGS PREFIX LIBDIR DESTDIR; V=1 shows the commands
+endef
+
+help:
+	@: $(info $(help))
+
+install: install-user install-modules
+
+clean:
+	$(Q)rm -rf build
+
+demo:
+	$(Q)tools/vm/run --kernel $(KERNEL) --shell -- tools/vm/demo
+
+test:
+	$(Q)tools/testing/run unit 6.1 6.12
+
+test-debug:
+	$(Q)tools/testing/run debug
+
+bench:
+	$(Q)tools/vm/run --kernel $(KERNEL) -- tools/testing/bench/run
+
+lint:
+	$(Q)tools/build/lint $(CHECKS)
+
+format:
+	$(Q)tools/build/format
+
+generate:
+	$(Q)tools/build/generate

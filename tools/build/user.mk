@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# libocs, ocsctl and the test programs.
+
+PKG_CONFIG ?= pkg-config
+
+# Libraries by their pkg-config names; libcsv has none.
+libocs_pkgs := libmnl yaml-0.1 json-c
+libocs_libs := -lcsv -lm
+ocsctl_pkgs := json-c smartcols
+unit_pkgs := cmocka
+genl_pkgs := libnl-genl-3.0
+
+soname := libocs.so.0
+
+libocs_srcs := $(wildcard lib/*/*.c kmod/geometry.c)
+ocsctl_srcs := $(wildcard ocsctl/*.c)
+unit_srcs := $(wildcard tools/testing/unit/test_*.c)
+unit_support_srcs := $(filter-out $(unit_srcs),$(wildcard tools/testing/unit/*.c))
+genl_srcs := $(wildcard tools/testing/selftests/ocs/*.c Documentation/examples/*.c)
+bench_srcs := $(wildcard tools/testing/bench/*.c)
+user_srcs := $(libocs_srcs) $(ocsctl_srcs) $(unit_srcs) $(unit_support_srcs) $(genl_srcs) \
+	$(bench_srcs)
+
+# The libraries' headers count as system headers, so that warnings are about our code alone.
+pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+pkg_libs = $(shell $(PKG_CONFIG) --libs $(1))
+
+ocs_cppflags := -Ilib/include -Ilib -Iinclude/uapi -Ikmod -D_GNU_SOURCE \
+	-DOCS_VERSION=\"$(VERSION)\"
+ocs_cflags := -std=gnu11 -fvisibility=hidden -Wall -Wextra -Wno-unused-parameter -Wshadow \
+	-Wformat=2 -Wundef -Wstrict-prototypes -Wmissing-prototypes -Wvla
+sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+# $(call objs,SOURCES) and $(call asan_objs,SOURCES)
+objs = $(1:%.c=build/obj/%.o)
+asan_objs = $(1:%.c=build/asan/%.o)
+
+unit_programs := $(unit_srcs:tools/testing/unit/%.c=build/unit/%)
+genl_programs := $(addprefix build/selftests/,$(notdir $(genl_srcs:.c=)))
+bench_programs := $(bench_srcs:tools/testing/bench/%.c=build/bench/%)
+
+.PHONY: user unit-programs guest-programs install-user tidy-flags tidy-sources
+user: build/bin/ocsctl build/lib/libocs.so build/lib/libocs.pc
+unit-programs: $(unit_programs)
+guest-programs: user $(genl_programs) $(bench_programs)
+
+$(call objs,$(libocs_srcs)): own_cflags = -fPIC -fno-semantic-interposition \
+	$(call pkg_cflags,$(libocs_pkgs))
+$(call objs,$(ocsctl_srcs)): own_cflags = $(call pkg_cflags,$(ocsctl_pkgs))
+$(call objs,$(genl_srcs)): own_cflags = $(call pkg_cflags,$(genl_pkgs))
+build/asan/%.o: own_cflags = $(sanitize) $(call pkg_cflags,$(libocs_pkgs) $(unit_pkgs))
+
+build/flags: FORCE
+	$(call record,$(CC) $(VERSION) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
+
+build/sources: FORCE
+	$(call record,$(user_srcs))
+
+build/paths: FORCE
+	$(call record,$(PREFIX) $(LIBDIR))
+
+# A plain build may let a warning pass, so a WERROR=1 build redoes everything after one. The
+# other way round nothing needs redoing.
+object_deps := build/flags tools/build/user.mk $(if $(WERROR),$(wildcard build/lenient))
+
+define compile
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(ocs_cppflags) $(CPPFLAGS) $(ocs_cflags) $(own_cflags) $(if $(WERROR),-Werror) \
+		$(CFLAGS) -MMD -MP -c -o $@ $<
+	$(if $(WERROR),,@touch build/lenient)
+endef
+
+# $(call link,FLAGS AND LIBRARIES)
+define link
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o,$^) $(1)
+endef
+
+libocs_deps = $(call pkg_libs,$(libocs_pkgs)) $(libocs_libs)
+use_libocs = -Wl,-rpath,'$$ORIGIN/../lib' build/lib/$(soname)
+# Calls within the library bind at link time, which spares every process their look-up.
+shared := -shared -Wl,-soname,$(soname),--no-undefined,-Bsymbolic-functions,-O1
+
+build/obj/%.o: %.c $(object_deps)
+	$(compile)
+
+build/asan/%.o: %.c $(object_deps)
+	$(compile)
+
+build/lib/$(soname): $(call objs,$(libocs_srcs)) build/sources
+	$(call link,$(shared) $(libocs_deps))
+
+build/lib/libocs.so: | build/lib/$(soname)
+	$(Q)ln -sf $(soname) $@
+
+build/lib/libocs.pc: lib/libocs.pc.in build/paths $(object_deps)
+	$(call say,GEN,$@)
+	@mkdir -p $(@D)
+	$(Q)sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
+		-e 's|@VERSION@|$(VERSION)|' $< >$@
+
+build/bin/ocsctl: $(call objs,$(ocsctl_srcs)) build/lib/$(soname)
+	$(call link,$(use_libocs) $(call pkg_libs,$(ocsctl_pkgs)) -lm)
+
+$(unit_programs): build/unit/%: build/asan/tools/testing/unit/%.o build/sources \
+		$(call asan_objs,$(unit_support_srcs) $(libocs_srcs))
+	$(call link,$(sanitize) $(libocs_deps) $(call pkg_libs,$(unit_pkgs)))
+
+$(foreach src,$(genl_srcs),$(eval build/selftests/$(notdir $(src:.c=)): $(call objs,$(src))))
+$(genl_programs):
+	$(call link,$(call pkg_libs,$(genl_pkgs)))
+
+$(bench_programs): build/bench/%: build/obj/tools/testing/bench/%.o build/lib/$(soname)
+	$(call link,$(use_libocs) $(libocs_deps))
+
+install-user: user
+	$(call say,INSTALL,'$(DESTDIR)$(PREFIX)')
+	$(Q)install -D -t '$(DESTDIR)$(PREFIX)/bin' build/bin/ocsctl
+	$(Q)install -Dm644 -t '$(DESTDIR)$(LIBDIR)' build/lib/$(soname)
+	$(Q)ln -sf $(soname) '$(DESTDIR)$(LIBDIR)/libocs.so'
+	$(Q)install -Dm644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' build/lib/libocs.pc
+	$(Q)install -Dm644 -t '$(DESTDIR)$(PREFIX)/include/ocs' lib/include/ocs/*.h
+	$(Q)install -Dm644 -t '$(DESTDIR)$(PREFIX)/include/linux' include/uapi/linux/*.h
+
+tidy-sources:
+	@printf '%s\n' $(user_srcs)
+
+tidy-flags:
+	@printf '%s\n' $(ocs_cppflags) $(ocs_cflags) \
+		$(call pkg_cflags,$(libocs_pkgs) $(ocsctl_pkgs) $(unit_pkgs) $(genl_pkgs))
+
+-include $(wildcard $(patsubst %.o,%.d,$(call objs,$(user_srcs)) $(call asan_objs,$(user_srcs))))
