@@ -25,8 +25,11 @@ KERNEL_ARGUMENTS = [
     "console=ttyS0", "loglevel=5", "mitigations=off", "random.trust_cpu=on",
     # A busy host can make the timer seem broken during boot.
     "no_timer_check",
+    # Emulation caches translated code by address, so random addresses slow every process start.
+    "norandmaps",
     # A crash or a hang ends the VM at once.
-    "panic=-1", "oops=panic", "softlockup_panic=1", "sysctl.kernel.hung_task_panic=1",
+    "panic=-1", "oops=panic", "softlockup_panic=1", "sysctl.kernel.panic_on_rcu_stall=1",
+    "sysctl.kernel.hung_task_panic=1",
     "sysctl.kernel.hung_task_timeout_secs=60", "sysctl.kernel.hung_task_check_interval_secs=5",
 ]
 
@@ -107,8 +110,9 @@ class Machine:
         with tempfile.TemporaryDirectory(prefix="ocs-vm.") as scratch:
             qemu = subprocess.Popen(
                 qemu_command(self.folder / "vmlinuz", self.initramfs(Path(scratch)), theirs),
-                stdin=subprocess.DEVNULL, stdout=theirs["console"], stderr=subprocess.STDOUT,
-                pass_fds=[channel.fileno() for channel in theirs.values()], start_new_session=True)
+                stdin=subprocess.DEVNULL, stdout=theirs["console"].fileno(),
+                stderr=subprocess.STDOUT,
+                pass_fds=[channel.fileno() for channel in theirs.values()], process_group=0)
             try:
                 for channel in theirs.values():
                     channel.close()
