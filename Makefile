@@ -52,9 +52,11 @@ demo:
 	$(Q)tools/vm/run --kernel $(KERNEL) --shell -- tools/vm/demo
 
 test:
+	$(Q)tools/build/install-packages fetch
 	$(Q)tools/testing/run unit 6.1 6.12
 
 test-debug:
+	$(Q)tools/build/install-packages fetch
 	$(Q)tools/testing/run debug
 
 bench:
