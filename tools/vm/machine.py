@@ -59,7 +59,8 @@ def qemu_command(kernel: Path, initramfs: Path, channels: dict[str, socket.socke
     command = [
         "setpriv", "--pdeathsig", "KILL",
         "qemu-system-x86_64", "-nodefaults", "-no-user-config", "-display", "none", "-no-reboot",
-        *accelerator(), "-smp", "2", "-m", "2G",
+        # The default machine routes interrupts with an ACPI loop that takes KASAN a minute.
+        "-machine", "q35", *accelerator(), "-smp", "2", "-m", "2G",
         "-kernel", str(kernel), "-initrd", str(initramfs), "-append", " ".join(KERNEL_ARGUMENTS),
         "-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
         "-serial", "chardev:console", "-device", "virtio-serial-pci,max_ports=4",
