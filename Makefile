@@ -5,7 +5,7 @@ VERSION := 0.1.0
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
-KERNEL ?= 6.12
+KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:

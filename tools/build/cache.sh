@@ -19,6 +19,7 @@ cache_entry() {
 	if [[ ! -d $entry ]]; then
 		mkdir -p "$cache"
 		(
+			flock --nonblock 9 || echo "Waiting for another run to make $entry"
 			flock 9
 			[[ ! -d $entry ]] || exit 0
 			trap 'rm -rf "$scratch"' EXIT

@@ -3,7 +3,7 @@
 # The kernel modules, built against KDIR in build/kmod/STAGE. Kbuild writes beside its sources, so
 # each kernel gets a tree of links to them.
 
-STAGE ?= host
+STAGE := host
 running_headers := /lib/modules/$(shell uname -r)/build
 KDIR ?= $(wildcard $(running_headers))
 
