@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Between ports and batches. A batch is the difference between where the dirty
+ * ports are and where they should be, so it merges every waiting transaction,
+ * their undos and the repairs of a switch that has come back.
+ */
+#include "transaction.h"
+
+static const struct ocs_reading *reading_of(const struct ocs_port *port)
+{
+	return &port->sw->batch.readings[port->side][port->number - 1];
+}
+
+static void add_op(struct ocs_port *port, enum ocs_op_type type, u16 from, u16 to)
+{
+	struct ocs_batch *batch = &port->sw->batch;
+
+	batch->ops[batch->n_ops++] = (struct ocs_op){
+		.type = type,
+		.side = port->side,
+		.port = port->number,
+		.from = from,
+		.to = to,
+		.err = -EINPROGRESS,
+	};
+	port->unsure = true;
+	port->refused = false;
+	ocs_port_touch(port);
+}
+
+static void expect_move(struct ocs_port *port, u64 now)
+{
+	if (!port)
+		return;
+	port->unsure = true;
+	port->moved = now;
+	ocs_port_touch(port);
+}
+
+/* The A port that has @b now, if it is due to let go. */
+static struct ocs_port *leaver(const struct ocs_port *b)
+{
+	struct ocs_port *holder = ocs_across(b, b->peer);
+
+	return holder && holder->ours && ocs_txn_goal(holder) != b->number ? holder : NULL;
+}
+
+static void steer(struct ocs_port *a, u64 now)
+{
+	struct ocs_port *b = ocs_across(a, ocs_txn_goal(a));
+	u16 to = b ? b->number : 0;
+
+	if (a->peer == to || ocs_port_is_foreign(a))
+		return;
+	if (b && ((b->peer && !leaver(b)) || b->maybe)) {
+		if (!a->peer)
+			return;
+		to = 0;
+	}
+	add_op(a, OCS_OP_STEER, a->peer, to);
+	expect_move(a, now);
+	expect_move(ocs_across(a, a->peer), now);
+	if (to) {
+		expect_move(b, now);
+		a->maybe = to;
+		b->maybe = a->number;
+	}
+}
+
+void ocs_batch_add_ops(struct ocs_switch *sw)
+{
+	unsigned int i, n_a = sw->n_ports[OCS_SIDE_A];
+	u64 now = ocs_now();
+
+	/* A leftover in the way of a new circuit goes in the same batch. */
+	for_each_set_bit(i, sw->dirty, n_a) {
+		struct ocs_port *b = ocs_port(sw, OCS_SIDE_B, ocs_txn_goal(&sw->ports[i]));
+		struct ocs_port *holder = b ? leaver(b) : NULL;
+
+		if (holder)
+			__set_bit(holder - sw->ports, sw->dirty);
+	}
+	for_each_set_bit(i, sw->dirty, ocs_n_ports(sw)) {
+		struct ocs_port *port = &sw->ports[i];
+
+		if (i < n_a)
+			steer(port, now);
+		if (port->blocked != ocs_txn_goal_blocked(port))
+			add_op(port, port->blocked ? OCS_OP_UNBLOCK : OCS_OP_BLOCK, 0, 0);
+	}
+	bitmap_zero(sw->dirty, ocs_n_ports(sw));
+}
+
+void ocs_batch_clear_readings(struct ocs_switch *sw)
+{
+	const struct ocs_reading blank = { .power = OCS_UNKNOWN, .loss = OCS_UNKNOWN };
+
+	for (unsigned int i = 0; i < ocs_n_ports(sw); i++)
+		sw->batch.readings[OCS_SIDE_A][i] = blank;
+}
+
+static void settle(struct ocs_port *port, u16 peer)
+{
+	if (!port)
+		return;
+	port->peer = peer;
+	port->ours = !!peer;
+	port->maybe = 0;
+	port->unsure = false;
+	port->failed = false;
+	port->power = OCS_UNKNOWN;
+	port->loss = OCS_UNKNOWN;
+	ocs_port_touch(port);
+}
+
+static void take_light(struct ocs_port *port)
+{
+	port->power = reading_of(port)->power;
+	port->loss = reading_of(port)->loss;
+}
+
+static void take_result(struct ocs_port *port, const struct ocs_op *op)
+{
+	struct ocs_port *peer;
+
+	if (op->type == OCS_OP_STEER) {
+		settle(port, op->to);
+		settle(ocs_across(port, op->to), port->number);
+	} else {
+		port->blocked = op->type == OCS_OP_BLOCK;
+		port->unsure = false;
+		ocs_port_touch(port);
+	}
+	peer = ocs_across(port, port->peer);
+	if (peer) {
+		take_light(port);
+		take_light(peer);
+	}
+	if (port->side == OCS_SIDE_A || peer)
+		ocs_circuit_assess(port->side == OCS_SIDE_A ? port : peer);
+}
+
+/* Believe the ops if all of them worked. Otherwise their ports stay unsure until a read-back. */
+bool ocs_batch_take_results(struct ocs_switch *sw)
+{
+	const struct ocs_op *op, *end = sw->batch.ops + sw->batch.n_ops;
+	bool worked = true;
+
+	for (op = sw->batch.ops; op < end; op++) {
+		if (op->err) {
+			ocs_port(sw, op->side, op->port)->refused = true;
+			worked = false;
+		}
+	}
+	if (!worked)
+		return false;
+	for (op = sw->batch.ops; op < end; op++)
+		settle(ocs_port(sw, OCS_SIDE_B, op->from), 0);
+	for (op = sw->batch.ops; op < end; op++)
+		take_result(ocs_port(sw, op->side, op->port), op);
+	return true;
+}
+
+static bool readings_make_sense(const struct ocs_switch *sw)
+{
+	DECLARE_BITMAP(taken, OCS_MAX_PORTS + 1) = {};
+
+	ocs_for_each_a_port(a, sw) {
+		u16 b = reading_of(a)->peer;
+
+		if (b > sw->n_ports[OCS_SIDE_B] || (b && __test_and_set_bit(b, taken)))
+			return false;
+	}
+	return true;
+}
+
+/* Returns true if the port has changed and the core did not ask for it. */
+static bool take_reading(struct ocs_port *port, u16 peer, bool ours)
+{
+	const struct ocs_reading *reading = reading_of(port);
+	bool differs = port->peer != peer || port->blocked != reading->blocked;
+	bool drift = differs && !port->unsure;
+
+	if (differs || port->unsure || port->failed != reading->failed)
+		ocs_port_touch(port);
+	if (port->peer != peer)
+		port->moved = ocs_now();
+	/* A mended mirror gets another try at where it should be. */
+	if (port->failed && !reading->failed) {
+		struct ocs_port *a = port->side == OCS_SIDE_A ? port :
+								ocs_across(port, peer ?: port->want);
+
+		if (a)
+			__set_bit(a - port->sw->ports, port->sw->dirty);
+	}
+	port->peer = peer;
+	port->ours = peer && ours;
+	port->maybe = 0;
+	port->unsure = false;
+	port->blocked = reading->blocked;
+	port->failed = reading->failed;
+	take_light(port);
+	return drift;
+}
+
+int ocs_batch_take_readings(struct ocs_switch *sw)
+{
+	struct ocs_reading *b_readings = sw->batch.readings[OCS_SIDE_B];
+	bool drift = false;
+
+	if (!readings_make_sense(sw)) {
+		pr_warn_ratelimited("ocs: %s lists a B port twice, or one that it lacks\n",
+				    sw->name);
+		return -EPROTO;
+	}
+	for (unsigned int i = 0; i < sw->n_ports[OCS_SIDE_B]; i++)
+		b_readings[i].peer = 0;
+
+	/* A ports come first, and tell each B port its peer. */
+	ocs_for_each_port(port, sw) {
+		u16 peer = reading_of(port)->peer;
+		bool ours;
+
+		if (port->side == OCS_SIDE_B) {
+			ours = peer && ocs_across(port, peer)->ours;
+		} else {
+			ours = (peer == port->peer && port->ours) || peer == port->maybe ||
+			       peer == port->want;
+			if (peer)
+				b_readings[peer - 1].peer = port->number;
+		}
+		drift |= take_reading(port, peer, ours);
+	}
+	sw->read_at = get_jiffies_64();
+	if (sw->state != OCS_SWITCH_STATE_UP)
+		return 0;
+	ocs_for_each_a_port(a, sw)
+		ocs_circuit_assess(a);
+	if (drift)
+		ocs_switch_announce(sw);
+	return 0;
+}

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/module.h>
+#include <linux/random.h>
+
+#include "netlink.h"
+#include "transaction.h"
+
+struct ocs_core ocs = {
+	.lock = __MUTEX_INITIALIZER(ocs.lock),
+	.generation = 1,
+	.switches = XARRAY_INIT(ocs.switches, XA_FLAGS_ALLOC),
+	.pods = XARRAY_INIT(ocs.pods, XA_FLAGS_ALLOC),
+	.slices = XARRAY_INIT(ocs.slices, 0),
+};
+
+static int __init ocs_init(void)
+{
+	int err;
+
+	ocs.load_id = get_random_u64();
+	ocs.wq = alloc_workqueue("ocs", WQ_UNBOUND, OCS_MAX_SWITCHES);
+	if (!ocs.wq)
+		return -ENOMEM;
+	err = ocs_reaper_init();
+	if (err)
+		goto err_wq;
+	err = genl_register_family(&ocs_family);
+	if (err)
+		goto err_reaper;
+	return 0;
+
+err_reaper:
+	ocs_reaper_exit();
+err_wq:
+	destroy_workqueue(ocs.wq);
+	return err;
+}
+
+/* Drivers pin the module, so none is left: no transaction runs and no mirror moves. */
+static void __exit ocs_exit(void)
+{
+	struct ocs_switch *sw;
+	struct ocs_slice *slice;
+	struct ocs_pod *pod;
+	unsigned long id;
+
+	ocs_reaper_exit();
+	genl_unregister_family(&ocs_family);
+	xa_for_each(&ocs.slices, id, slice)
+		ocs_slice_destroy(slice);
+	xa_for_each(&ocs.pods, id, pod)
+		ocs_pod_free(pod);
+	xa_for_each(&ocs.switches, id, sw)
+		ocs_switch_free(sw);
+	xa_destroy(&ocs.pods);
+	xa_destroy(&ocs.switches);
+	ocs_results_free();
+	destroy_workqueue(ocs.wq);
+}
+
+module_init(ocs_init);
+module_exit(ocs_exit);
+
+MODULE_DESCRIPTION("Optical circuit switches, pods and slices");
+MODULE_LICENSE("GPL");
+MODULE_ALIAS_GENL_FAMILY(OCS_FAMILY_NAME);

@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Switches: their life, their state and their commands. */
+#include "netlink.h"
+#include "transaction.h"
+
+void ocs_switch_free(struct ocs_switch *sw)
+{
+	cancel_delayed_work_sync(&sw->timer);
+	cancel_work_sync(&sw->work);
+	kvfree(sw->batch.readings[OCS_SIDE_A]);
+	kvfree(sw->batch.ops);
+	bitmap_free(sw->dirty);
+	kvfree(sw->ports);
+	kfree(sw);
+}
+
+struct ocs_switch *ocs_switch_create(const struct ocs_switch_info *info)
+{
+	unsigned int n_a = info->n_ports[OCS_SIDE_A], n;
+	struct ocs_switch *sw;
+	int err = -ENOMEM;
+
+	sw = kzalloc(sizeof(*sw), GFP_KERNEL);
+	if (!sw)
+		return ERR_PTR(err);
+	ocs_driver_init(sw);
+	strscpy(sw->name, info->name, sizeof(sw->name));
+	memcpy(sw->n_ports, info->n_ports, sizeof(sw->n_ports));
+	sw->state = OCS_SWITCH_STATE_UNREACHABLE;
+
+	n = ocs_n_ports(sw);
+	sw->ports = kvcalloc(n, sizeof(*sw->ports), GFP_KERNEL);
+	sw->dirty = bitmap_zalloc(n, GFP_KERNEL);
+	/* At most, every A port is steered and every port blocked. */
+	sw->batch.ops = kvcalloc(n_a + n, sizeof(*sw->batch.ops), GFP_KERNEL);
+	sw->batch.readings[OCS_SIDE_A] = kvcalloc(n, sizeof(struct ocs_reading), GFP_KERNEL);
+	if (!sw->ports || !sw->dirty || !sw->batch.ops || !sw->batch.readings[OCS_SIDE_A])
+		goto err_free;
+	sw->batch.readings[OCS_SIDE_B] = sw->batch.readings[OCS_SIDE_A] + n_a;
+
+	for (unsigned int i = 0; i < n; i++)
+		sw->ports[i] = (struct ocs_port){
+			.sw = sw,
+			.side = i < n_a ? OCS_SIDE_A : OCS_SIDE_B,
+			.number = (i < n_a ? i : i - n_a) + 1,
+			.power = OCS_UNKNOWN,
+			.loss = OCS_UNKNOWN,
+			.baseline = OCS_UNKNOWN,
+		};
+
+	err = xa_alloc(&ocs.switches, &sw->id, sw, XA_LIMIT(0, OCS_MAX_SWITCHES - 1), GFP_KERNEL);
+	if (!err)
+		return sw;
+err_free:
+	ocs_switch_free(sw);
+	return ERR_PTR(err == -EBUSY ? -EMFILE : err);
+}
+
+struct ocs_switch *ocs_switch_by_name(const char *name)
+{
+	struct ocs_switch *sw;
+	unsigned long id;
+
+	xa_for_each(&ocs.switches, id, sw)
+		if (!strcmp(sw->name, name))
+			return sw;
+	return NULL;
+}
+
+static int switch_find(struct genl_info *info, struct ocs_cursor *at)
+{
+	at->obj = ocs_get_switch(info);
+	return PTR_ERR_OR_ZERO(at->obj);
+}
+
+static bool switch_next(struct ocs_dump *dump, struct ocs_cursor *at)
+{
+	return ocs_dump_xarray(dump, &ocs.switches, at);
+}
+
+static int switch_fill(struct sk_buff *skb, const struct ocs_cursor *at)
+{
+	const struct ocs_switch *sw = at->obj;
+	u32 circuits = 0;
+
+	ocs_for_each_a_port(a, sw)
+		circuits += a->peer && !ocs_switch_is_dark(sw);
+	return ocs_put_stamp(skb) || nla_put_string(skb, OCS_A_SWITCH, sw->name) ||
+	       nla_put_u32(skb, OCS_A_SWITCH_ID, sw->id) ||
+	       nla_put_string(skb, OCS_A_DRIVER, sw->driver) ||
+	       nla_put_u8(skb, OCS_A_SWITCH_STATE, sw->state) ||
+	       nla_put_u32(skb, OCS_A_A_PORTS, sw->n_ports[OCS_SIDE_A]) ||
+	       nla_put_u32(skb, OCS_A_B_PORTS, sw->n_ports[OCS_SIDE_B]) ||
+	       nla_put_u32(skb, OCS_A_CIRCUITS, circuits) ||
+	       ocs_put_known(skb, OCS_A_LOSS_BUDGET, sw->loss_budget ?: OCS_UNKNOWN) ||
+	       (sw->read_at &&
+		ocs_put_u64(skb, OCS_A_AGE, jiffies64_to_msecs(get_jiffies_64() - sw->read_at)));
+}
+
+static const struct ocs_view switch_view = {
+	.cmd = OCS_CMD_SWITCH_GET,
+	.find = switch_find,
+	.next = switch_next,
+	.fill = switch_fill,
+};
+
+OCS_NL_VIEW(switch)
+
+void ocs_switch_announce(struct ocs_switch *sw)
+{
+	ocs.generation++;
+	ocs_view_notify(&switch_view, OCS_CMD_SWITCH_NTF, sw);
+}
+
+void ocs_switch_enter(struct ocs_switch *sw, enum ocs_switch_state state)
+{
+	if (sw->state == state)
+		return;
+	sw->state = state;
+	/* Whatever it missed while it was away is put right by its next batch. */
+	if (state == OCS_SWITCH_STATE_UP)
+		bitmap_fill(sw->dirty, ocs_n_ports(sw));
+	ocs_for_each_port(port, sw) {
+		ocs_port_touch(port);
+		if (port->side == OCS_SIDE_A)
+			ocs_circuit_assess(port);
+	}
+	ocs_switch_announce(sw);
+}
+
+static int switch_fence(struct genl_info *info)
+{
+	struct ocs_switch *sw = ocs_get_switch(info);
+
+	if (IS_ERR(sw))
+		return PTR_ERR(sw);
+	if (sw->state == OCS_SWITCH_STATE_UP)
+		return ocs_refuse(info->extack, NULL, -EBUSY,
+				  "the switch answers; only an unreachable one can be fenced");
+	if (!info->attrs[OCS_A_DRY_RUN])
+		ocs_switch_enter(sw, OCS_SWITCH_STATE_FAILED);
+	return 0;
+}
+
+OCS_NL_CHANGE(switch_fence)
+
+static int switch_check_unused(struct ocs_switch *sw, struct netlink_ext_ack *extack)
+{
+	ocs_for_each_port(port, sw) {
+		if (port->cube)
+			return ocs_refuse(extack, NULL, -EBUSY, "a pod has cables on the switch");
+		if (port->txn || port->slice)
+			return ocs_refuse(extack, NULL, -EBUSY, "a port of the switch is reserved");
+	}
+	if (sw->bound)
+		return ocs_refuse(extack, NULL, -EISCONN, "a driver still has the switch");
+	return 0;
+}
+
+int ocs_nl_switch_del_doit(struct sk_buff *skb, struct genl_info *info)
+{
+	struct ocs_switch *sw;
+	bool gone;
+	int err;
+
+	mutex_lock(&ocs.lock);
+	sw = ocs_get_switch(info);
+	err = PTR_ERR_OR_ZERO(sw) ?: switch_check_unused(sw, info->extack);
+	gone = !err && !info->attrs[OCS_A_DRY_RUN];
+	if (gone) {
+		xa_erase(&ocs.switches, sw->id);
+		ocs.generation++;
+		ocs_view_notify(&switch_view, OCS_CMD_SWITCH_DEL_NTF, sw);
+	}
+	mutex_unlock(&ocs.lock);
+	/* Its work items take the lock. */
+	if (gone)
+		ocs_switch_free(sw);
+	return err;
+}
+
+static void add_switches_of(struct ocs_txn *txn, const struct ocs_slice *slice)
+{
+	for (u32 i = 0; i < slice->n_members; i++) {
+		const struct ocs_cube *cube = slice->members[i].cube;
+
+		for (u32 end = 0; end < slice->pod->n_ends; end++) {
+			const struct ocs_port *port = ocs_cable_port(&cube->cables[end]);
+
+			if (port && ocs_port_user(port) == slice)
+				__set_bit(port->sw->id, txn->switches);
+		}
+	}
+}
+
+static int read_request(struct ocs_txn *txn, struct genl_info *info)
+{
+	struct ocs_slice *slice;
+	struct ocs_switch *sw;
+	unsigned long id;
+
+	if (info->attrs[OCS_A_SLICE]) {
+		slice = ocs_get_slice(info);
+		if (IS_ERR(slice))
+			return PTR_ERR(slice);
+		add_switches_of(txn, slice);
+	}
+	if (info->attrs[OCS_A_SWITCH]) {
+		sw = ocs_get_switch(info);
+		if (IS_ERR(sw))
+			return PTR_ERR(sw);
+		__set_bit(sw->id, txn->switches);
+	} else if (!info->attrs[OCS_A_SLICE]) {
+		xa_for_each(&ocs.switches, id, sw)
+			__set_bit(id, txn->switches);
+	}
+	return 0;
+}
+
+static int switch_read(struct genl_info *info)
+{
+	struct ocs_txn *txn = ocs_txn_alloc(OCS_CHANGE_SWITCH_READ, NULL);
+
+	if (!txn)
+		return -ENOMEM;
+	txn->read = true;
+	txn->allow_degraded = true;
+	return ocs_txn_submit(txn, info, read_request(txn, info));
+}
+
+OCS_NL_CHANGE(switch_read)
+
+/* Reserving a port with no other step asks for what it wants already. */
+static int sync_request(struct ocs_txn *txn, struct genl_info *info)
+{
+	struct ocs_switch *sw = ocs_get_switch(info);
+	int err = PTR_ERR_OR_ZERO(sw);
+
+	if (err)
+		return err;
+	__set_bit(sw->id, txn->switches);
+	ocs_for_each_a_port(a, sw) {
+		if (a->txn || (a->peer == a->want && !a->unsure) || (!a->want && !a->ours))
+			continue;
+		err = ocs_txn_reserve(txn, a, info->extack);
+		if (err)
+			break;
+	}
+	return err;
+}
+
+static int switch_sync(struct genl_info *info)
+{
+	struct ocs_txn *txn = ocs_txn_alloc(OCS_CHANGE_SWITCH_SYNC, NULL);
+
+	if (!txn)
+		return -ENOMEM;
+	txn->read = true;
+	txn->force = true;
+	txn->keep_intent = true;
+	return ocs_txn_submit(txn, info, sync_request(txn, info));
+}
+
+OCS_NL_CHANGE(switch_sync)

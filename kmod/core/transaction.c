@@ -1,0 +1,476 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The one path of every change to the hardware.
+ *
+ * A handler reserves ports and says where each should go next. Starting the
+ * transaction makes that their goal and wakes their switches. When the last
+ * has answered, or is known not to, the ports are compared with their goals.
+ * If all is well the goals become what the ports want. If not, what they
+ * wanted before becomes the goal again, and the same round is the undo.
+ *
+ * Nothing after the start allocates memory that it cannot do without.
+ */
+#include "netlink.h"
+#include "transaction.h"
+
+#define ocs_for_each_reserved(port, txn) \
+	for (struct ocs_port *port = (txn)->ports; port; port = port->txn_next)
+
+static LIST_HEAD(running);
+
+struct ocs_txn *ocs_txn_alloc(enum ocs_change change, struct ocs_slice *slice)
+{
+	struct ocs_txn *txn = kzalloc(sizeof(*txn), GFP_KERNEL);
+
+	if (!txn)
+		return NULL;
+	txn->result = kzalloc(sizeof(*txn->result), GFP_KERNEL);
+	if (!txn->result) {
+		kfree(txn);
+		return NULL;
+	}
+	txn->result->change = change;
+	txn->slice = slice;
+	txn->tail = &txn->ports;
+	return txn;
+}
+
+static void txn_free(struct ocs_txn *txn)
+{
+	ocs_for_each_reserved(port, txn)
+		port->txn = NULL;
+	if (txn->ops && txn->ops->release)
+		txn->ops->release(txn);
+	kfree(txn->result);
+	kfree(txn);
+}
+
+int ocs_txn_reserve(struct ocs_txn *txn, struct ocs_port *port, struct netlink_ext_ack *extack)
+{
+	if (port->txn == txn)
+		return 0;
+	if (port->txn)
+		return ocs_refuse(extack, NULL, -EAGAIN, "another change has one of the ports");
+	port->txn = txn;
+	port->next = port->want;
+	port->txn_next = NULL;
+	*txn->tail = port;
+	txn->tail = &port->txn_next;
+	__set_bit(port->sw->id, txn->switches);
+	return 0;
+}
+
+/* Break the circuit between @port and port @peer. Ask for breaks before makes. */
+int ocs_txn_break(struct ocs_txn *txn, struct ocs_port *port, u16 peer,
+		  struct netlink_ext_ack *extack)
+{
+	struct ocs_port *other = ocs_across(port, peer);
+	int err = ocs_txn_reserve(txn, port, extack) ?: ocs_txn_reserve(txn, other, extack);
+
+	if (err)
+		return err;
+	port->next = 0;
+	other->next = 0;
+	return 0;
+}
+
+/* Join two ports on opposite sides of one switch. */
+int ocs_txn_make(struct ocs_txn *txn, struct ocs_port *one, struct ocs_port *other,
+		 struct netlink_ext_ack *extack)
+{
+	int err = ocs_txn_reserve(txn, one, extack) ?: ocs_txn_reserve(txn, other, extack);
+
+	if (err)
+		return err;
+	if (one->next || other->next)
+		return ocs_refuse(extack, NULL, -EBUSY, "a port is in another circuit");
+	if (!txn->force && !ocs_switch_is_dark(one->sw) &&
+	    (ocs_port_is_foreign(one) || ocs_port_is_foreign(other)))
+		return ocs_refuse(extack, NULL, -EBUSY, "a port is in a foreign circuit");
+	one->next = other->number;
+	other->next = one->number;
+	return 0;
+}
+
+/* Join two link ends: one circuit with circulators, two with duplex fibre. */
+int ocs_txn_link(struct ocs_txn *txn, const struct ocs_cable *one, const struct ocs_cable *other,
+		 struct netlink_ext_ack *extack)
+{
+	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++) {
+		struct ocs_port *near = one->port[side], *far = other->port[!side];
+		int err;
+
+		if (!near && !far && ocs_cable_port(one))
+			continue;
+		if (!near || !far || near->sw != far->sw || one == other)
+			return ocs_refuse(extack, NULL, -EINVAL,
+					  "the cabling cannot join the ends of a link");
+		err = ocs_txn_make(txn, near, far, extack);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* Break every circuit of the slice that ends on @member. */
+int ocs_txn_unwire(struct ocs_txn *txn, const struct ocs_member *member,
+		   struct netlink_ext_ack *extack)
+{
+	struct ocs_port *port;
+	u32 i;
+
+	ocs_for_each_cube_port(port, member->cube, i) {
+		int err;
+
+		if (!port->want || port->slice != txn->slice)
+			continue;
+		err = ocs_txn_break(txn, port, port->want, extack);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* The B port that the mirror of @a should point at. */
+u16 ocs_txn_goal(const struct ocs_port *a)
+{
+	return a->txn && a->txn->phase == OCS_PHASE_APPLY ? a->next : a->want;
+}
+
+static bool is_shutter(const struct ocs_txn *txn)
+{
+	return txn->result->change == OCS_CHANGE_PORT_BLOCK ||
+	       txn->result->change == OCS_CHANGE_PORT_UNBLOCK;
+}
+
+/* A port that someone else blocked stays so until an operator unblocks it. */
+bool ocs_txn_goal_blocked(const struct ocs_port *port)
+{
+	const struct ocs_txn *txn = port->txn;
+
+	if (txn && txn->phase == OCS_PHASE_APPLY && is_shutter(txn))
+		return txn->result->change == OCS_CHANGE_PORT_BLOCK;
+	return port->shut || port->blocked;
+}
+
+static enum ocs_cause switch_cause(const struct ocs_switch *sw)
+{
+	if (sw->state == OCS_SWITCH_STATE_UP)
+		return OCS_CAUSE_NONE;
+	return ocs_switch_is_dark(sw) ? OCS_CAUSE_SWITCH_FAILED : OCS_CAUSE_UNREACHABLE;
+}
+
+/* Why the mirror of @a has not left a circuit. */
+static enum ocs_cause break_cause(const struct ocs_port *a)
+{
+	const struct ocs_port *b = ocs_across(a, a->peer);
+
+	if (a->failed || (b && b->failed))
+		return switch_cause(a->sw) ?: OCS_CAUSE_MIRROR;
+	return switch_cause(a->sw) ?: OCS_CAUSE_REFUSED;
+}
+
+/* Why a step failed, if it did. A step is a circuit, seen from its A port, or a shutter. */
+static enum ocs_cause step_cause(const struct ocs_txn *txn, const struct ocs_port *port)
+{
+	enum ocs_cause cause;
+
+	if (is_shutter(txn)) {
+		if (!port->unsure && port->blocked == ocs_txn_goal_blocked(port))
+			return OCS_CAUSE_NONE;
+		return switch_cause(port->sw) ?: OCS_CAUSE_REFUSED;
+	}
+	if (port->side != OCS_SIDE_A)
+		return OCS_CAUSE_NONE;
+	if (!port->next) {
+		if (ocs_switch_is_dark(port->sw) || (!port->ours && !port->unsure))
+			return OCS_CAUSE_NONE;
+		return break_cause(port);
+	}
+	cause = ocs_circuit_cause(port, port->next);
+	/* An operator may patch what is not lit yet; a slice must pass its preflight. */
+	if (!txn->slice && cause >= OCS_CAUSE_BLOCKED)
+		return OCS_CAUSE_NONE;
+	return cause;
+}
+
+static bool judge_steps(struct ocs_txn *txn)
+{
+	struct ocs_faults *faults = &txn->result->faults;
+	bool good = true;
+
+	/* Two rounds, so that the faults which fail the change are the ones listed. */
+	for (int tolerated = 0; tolerated <= 1; tolerated++) {
+		bool more = false;
+
+		ocs_for_each_reserved(port, txn) {
+			enum ocs_cause cause = step_cause(txn, port);
+
+			if (!cause)
+				continue;
+			if (tolerated != (txn->allow_degraded && switch_cause(port->sw))) {
+				more = true;
+				continue;
+			}
+			ocs_result_note(faults, port, port->next ?: port->peer, cause);
+			good &= tolerated || txn->force;
+		}
+		if (!more)
+			break;
+	}
+	return good;
+}
+
+static bool is_undone(const struct ocs_port *port)
+{
+	if (ocs_switch_is_dark(port->sw))
+		return true;
+	if (port->unsure)
+		return false;
+	if (port->peer == port->before || port->peer == port->want)
+		return true;
+	/* What it had before, and does not want, need not come back. */
+	return port->before != port->want && !port->ours;
+}
+
+static bool judge_undo(struct ocs_txn *txn)
+{
+	ocs_for_each_reserved(port, txn) {
+		if ((port->side != OCS_SIDE_A && !is_shutter(txn)) || is_undone(port))
+			continue;
+		ocs_result_note(&txn->result->left, port, port->maybe ?: port->peer ?: port->want,
+				port->want ? ocs_circuit_cause(port, port->want) ?:
+						     break_cause(port) :
+					     break_cause(port));
+		if (txn->slice && !port->want)
+			ocs_circuit_own(port, txn->slice);
+	}
+	return !txn->result->left.count;
+}
+
+static void commit(struct ocs_txn *txn, struct ocs_port *port)
+{
+	if (is_shutter(txn)) {
+		port->shut = txn->result->change == OCS_CHANGE_PORT_BLOCK;
+		return;
+	}
+	if (txn->keep_intent || port->want == port->next)
+		return;
+	if (port->side == OCS_SIDE_A && txn->slice)
+		txn->slice->n_circuits += !!port->next - !!port->want;
+	port->want = port->next;
+	port->baseline = OCS_UNKNOWN;
+	ocs_circuit_own(port, port->want ? txn->slice : NULL);
+}
+
+static void finish(struct ocs_txn *txn, enum ocs_outcome outcome)
+{
+	struct ocs_result *result = txn->result;
+
+	list_del(&txn->running);
+	ocs_for_each_reserved(port, txn) {
+		if (outcome == OCS_OUTCOME_DONE)
+			commit(txn, port);
+		port->txn = NULL;
+	}
+	ocs_for_each_reserved(port, txn) {
+		struct ocs_port *a = port->side == OCS_SIDE_A ? port : ocs_across(port, port->want);
+
+		if (a && (a == port || is_shutter(txn)))
+			ocs_circuit_assess(a);
+	}
+	if (txn->ports)
+		ocs.generation++;
+	txn->ports = NULL;
+
+	if (txn->slice) {
+		txn->slice->txn = NULL;
+		txn->slice->broken |= outcome == OCS_OUTCOME_FAILED;
+	}
+	if (txn->ops)
+		txn->ops->end(txn, outcome);
+	if (txn->slice)
+		ocs_slice_refresh(txn->slice);
+	ocs_result_describe(result, txn->slice);
+	ocs_result_end(result, outcome);
+	txn->result = NULL;
+	txn_free(txn);
+}
+
+static void wake_switches(struct ocs_txn *txn)
+{
+	unsigned long id;
+
+	for_each_set_bit(id, txn->switches, OCS_MAX_SWITCHES) {
+		struct ocs_switch *sw = xa_load(&ocs.switches, id);
+
+		if (sw && ocs_switch_answers(sw)) {
+			__set_bit(id, txn->waiting);
+			ocs_driver_kick(sw);
+		}
+	}
+}
+
+static void mark_dirty(struct ocs_port *port)
+{
+	__set_bit(port - port->sw->ports, port->sw->dirty);
+}
+
+static void undo(struct ocs_txn *txn)
+{
+	txn->phase = OCS_PHASE_UNDO;
+	txn->read = false;
+	bitmap_zero(txn->switches, OCS_MAX_SWITCHES);
+	ocs_for_each_reserved(port, txn) {
+		if (port->peer == port->before && !port->unsure)
+			continue;
+		mark_dirty(port);
+		__set_bit(port->sw->id, txn->switches);
+	}
+	wake_switches(txn);
+}
+
+static bool has_landed(const struct ocs_txn *txn)
+{
+	return bitmap_empty(txn->waiting, OCS_MAX_SWITCHES) &&
+	       bitmap_empty(txn->flying, OCS_MAX_SWITCHES);
+}
+
+static void advance(struct ocs_txn *txn)
+{
+	if (txn->phase == OCS_PHASE_APPLY && has_landed(txn)) {
+		if (judge_steps(txn)) {
+			finish(txn, OCS_OUTCOME_DONE);
+			return;
+		}
+		undo(txn);
+	}
+	if (has_landed(txn))
+		finish(txn, judge_undo(txn) ? OCS_OUTCOME_UNDONE : OCS_OUTCOME_FAILED);
+}
+
+bool ocs_txns_wait_for(const struct ocs_switch *sw)
+{
+	struct ocs_txn *txn;
+
+	list_for_each_entry(txn, &running, running)
+		if (test_bit(sw->id, txn->waiting))
+			return true;
+	return false;
+}
+
+/* The next batch of @sw carries all that waits. Returns true if it must read back. */
+bool ocs_txns_board(struct ocs_switch *sw)
+{
+	struct ocs_txn *txn;
+	bool read = false;
+
+	list_for_each_entry(txn, &running, running) {
+		if (__test_and_clear_bit(sw->id, txn->waiting)) {
+			__set_bit(sw->id, txn->flying);
+			read |= txn->read;
+		}
+	}
+	return read;
+}
+
+/* @sw has answered its batch, or has stopped answering. */
+void ocs_txns_land(struct ocs_switch *sw)
+{
+	struct ocs_txn *txn, *tmp;
+
+	list_for_each_entry_safe(txn, tmp, &running, running) {
+		bool landed = __test_and_clear_bit(sw->id, txn->flying);
+
+		if (!ocs_switch_answers(sw))
+			landed |= __test_and_clear_bit(sw->id, txn->waiting);
+		if (landed)
+			advance(txn);
+	}
+}
+
+/* On success the transaction runs by itself, and may have ended already. */
+static int start(struct ocs_txn *txn)
+{
+	int err = ocs_result_add(txn->result);
+
+	if (err)
+		return err;
+	err = txn->ops && txn->ops->begin ? txn->ops->begin(txn) : 0;
+	if (err) {
+		ocs_result_remove(txn->result);
+		return err;
+	}
+	if (txn->slice) {
+		txn->slice->txn = txn;
+		ocs_slice_refresh(txn->slice);
+	}
+	ocs_result_describe(txn->result, txn->slice);
+	ocs_for_each_reserved(port, txn) {
+		port->before = port->peer;
+		mark_dirty(port);
+	}
+	txn->phase = OCS_PHASE_APPLY;
+	list_add_tail(&txn->running, &running);
+	wake_switches(txn);
+	advance(txn);
+	return 0;
+}
+
+static int check_switches(const struct ocs_txn *txn, struct netlink_ext_ack *extack)
+{
+	unsigned long id;
+
+	if (txn->allow_degraded)
+		return 0;
+	for_each_set_bit(id, txn->switches, OCS_MAX_SWITCHES)
+		if (!ocs_switch_answers(xa_load(&ocs.switches, id)))
+			return ocs_refuse(extack, NULL, -EHOSTDOWN,
+					  "the change needs a switch that is not up");
+	return 0;
+}
+
+static void count_circuits(struct ocs_txn *txn)
+{
+	ocs_for_each_reserved(port, txn) {
+		u16 now = txn->keep_intent || !txn->slice ? port->peer : port->want;
+
+		if (port->side != OCS_SIDE_A || is_shutter(txn) || now == port->next)
+			continue;
+		txn->result->added += !!port->next;
+		txn->result->removed += !!now;
+	}
+}
+
+/*
+ * Consume @txn: refuse it if @err says that building it failed, or else start
+ * it and reply. With no @info, start it and tell nobody.
+ */
+int ocs_txn_submit(struct ocs_txn *txn, struct genl_info *info, int err)
+{
+	struct ocs_result *result = txn->result;
+	struct sk_buff *skb = NULL;
+
+	err = err ?: check_switches(txn, info ? info->extack : NULL);
+	if (!err && info) {
+		skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+		err = skb ? 0 : -ENOMEM;
+	}
+	if (err)
+		goto out_free;
+	count_circuits(txn);
+
+	if (info && info->attrs[OCS_A_DRY_RUN]) {
+		result->outcome = OCS_OUTCOME_DONE;
+		ocs_result_describe(result, txn->slice);
+		err = ocs_result_reply(skb, info, result);
+		goto out_free;
+	}
+	err = start(txn);
+	if (!err)
+		return info ? ocs_result_reply(skb, info, result) : 0;
+	nlmsg_free(skb);
+out_free:
+	txn_free(txn);
+	return err;
+}
