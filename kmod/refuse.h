@@ -6,12 +6,12 @@
 #include <net/genetlink.h>
 
 /* Evaluates to @err. @attr is the attribute to blame, or NULL. */
-#define ocs_refuse(extack, attr, err, msg)                      \
-	({                                                      \
-		struct netlink_ext_ack *__ack = (extack);       \
-								\
-		NL_SET_ERR_MSG_ATTR(__ack, attr, msg);          \
-		(err);                                          \
+#define ocs_refuse(extack, attr, err, msg) \
+	({ \
+		struct netlink_ext_ack *__ack = (extack); \
+\
+		NL_SET_ERR_MSG_ATTR(__ack, attr, msg); \
+		(err); \
 	})
 
 /* Returns 0 if the request has the attribute. */

@@ -4,13 +4,22 @@
 
 #define refuse_ptr(extack, attr, err, msg) ERR_PTR(ocs_refuse(extack, attr, err, msg))
 
+/* The next attribute of @type in the request, or with no @after the first. */
+const struct nlattr *ocs_next_attr(struct genl_info *info, int type, const struct nlattr *after)
+{
+	const void *start = nlmsg_attrdata(info->nlhdr, GENL_HDRLEN);
+	const void *end = start + nlmsg_attrlen(info->nlhdr, GENL_HDRLEN);
+
+	if (after)
+		start = (const void *)after + NLA_ALIGN(after->nla_len);
+	return nla_find(start, end - start, type);
+}
+
 u32 ocs_count_attrs(struct genl_info *info, int type)
 {
-	const struct nlattr *attr;
 	u32 count = 0;
-	int rem;
 
-	ocs_for_each_attr(attr, type, info, rem)
+	ocs_for_each_attr(attr, type, info)
 		count++;
 	return count;
 }
@@ -57,14 +66,14 @@ int ocs_put_known(struct sk_buff *skb, int type, s32 value)
 
 int ocs_put_stamp(struct sk_buff *skb)
 {
-	return ocs_put_u64(skb, OCS_A_GENERATION, ocs.generation) ?:
-		       ocs_put_u64(skb, OCS_A_LOAD_ID, ocs.load_id);
+	return ocs_put_u64(skb, OCS_A_GENERATION, ocs.generation)
+		       ?: ocs_put_u64(skb, OCS_A_LOAD_ID, ocs.load_id);
 }
 
 struct ocs_switch *ocs_find_switch(const struct nlattr *name, struct netlink_ext_ack *extack)
 {
-	return ocs_switch_by_name(nla_data(name)) ?:
-		       refuse_ptr(extack, name, -ENOENT, "no such switch");
+	return ocs_switch_by_name(nla_data(name))
+		       ?: refuse_ptr(extack, name, -ENOENT, "no such switch");
 }
 
 /* With no @name, the only pod. */
@@ -79,7 +88,7 @@ struct ocs_pod *ocs_find_pod(const struct nlattr *name, struct netlink_ext_ack *
 	if (!pod)
 		return refuse_ptr(extack, NULL, -ENODEV, "there is no pod");
 	if (xa_find_after(&ocs.pods, &id, ULONG_MAX, XA_PRESENT))
-		return refuse_ptr(extack, NULL, -EINVAL, "there are several pods; name one");
+		return refuse_ptr(extack, NULL, -ENOTUNIQ, "there are several pods; name one");
 	return pod;
 }
 
@@ -113,9 +122,9 @@ struct ocs_port *ocs_get_port_attr(struct genl_info *info, enum ocs_side side, i
 
 	if (err)
 		return ERR_PTR(err);
-	return ocs_port(sw, side, nla_get_u32(info->attrs[type])) ?:
-		       refuse_ptr(info->extack, info->attrs[type], -EINVAL,
-				  "the switch has no such port");
+	return ocs_port(sw, side, nla_get_u32(info->attrs[type]))
+		       ?: refuse_ptr(info->extack, info->attrs[type], -EINVAL,
+				     "the switch has no such port");
 }
 
 struct ocs_port *ocs_get_port(struct genl_info *info)
@@ -185,6 +194,7 @@ int ocs_get_end(struct ocs_pod *pod, const struct nlattr *nest, struct nlattr *c
 		return PTR_ERR(*cube);
 	end = ocs_pod_end(pod, nla_get_u8(three[1]), nla_get_u8(three[2]));
 	if (end < 0)
-		return ocs_refuse(extack, nest, -EINVAL, "the chip is not on that face of its cube");
+		return ocs_refuse(extack, nest, -EINVAL,
+				  "the chip is not on that face of its cube");
 	return end;
 }

@@ -187,8 +187,9 @@ static bool take_reading(struct ocs_port *port, u16 peer, bool ours)
 		port->moved = ocs_now();
 	/* A mended mirror gets another try at where it should be. */
 	if (port->failed && !reading->failed) {
-		struct ocs_port *a = port->side == OCS_SIDE_A ? port :
-								ocs_across(port, peer ?: port->want);
+		struct ocs_port *a = port->side == OCS_SIDE_A
+					     ? port
+					     : ocs_across(port, peer ?: port->want);
 
 		if (a)
 			__set_bit(a - port->sw->ports, port->sw->dirty);

@@ -100,7 +100,8 @@ static int stage_cable(struct load *load, const struct nlattr *attr)
 			continue;
 		cable.port[side] = ocs_port(sw, side, nla_get_u32(tb[OCS_A_CABLE_A + side]));
 		if (!cable.port[side])
-			return ocs_refuse(load->extack, attr, -EINVAL, "the switch has no such port");
+			return ocs_refuse(load->extack, attr, -EINVAL,
+					  "the switch has no such port");
 	}
 	if (!cable.port[OCS_DIR_IS_PLUS(dir) ? OCS_SIDE_A : OCS_SIDE_B])
 		return ocs_refuse(load->extack, attr, -EINVAL,
@@ -166,7 +167,8 @@ static int check_cables(struct load *load)
 	/* The cables that stay go first, so that a clash is blamed on the request. */
 	for (int requested = 0; requested <= 1; requested++)
 		for (u32 slot = 0; slot < n_cables && !err; slot++)
-			if (ocs_cable_port(&load->cables[slot]) && !!load->sources[slot] == requested)
+			if (ocs_cable_port(&load->cables[slot]) &&
+			    !!load->sources[slot] == requested)
 				err = check_cable(load, slot, planes, taken);
 	kvfree(taken);
 	kfree(planes);
@@ -242,11 +244,10 @@ static void commit(struct load *load)
 static int load_pod(struct load *load, struct genl_info *info)
 {
 	struct ocs_pod *pod = load->pod;
-	const struct nlattr *attr;
-	int rem, err, moves;
+	int err, moves;
 
 	err = stage_cubes(load, info->attrs[OCS_A_PRUNE]);
-	ocs_for_each_attr(attr, OCS_A_CABLE, info, rem)
+	ocs_for_each_attr(attr, OCS_A_CABLE, info)
 		err = err ?: stage_cable(load, attr);
 	moves = err ?: check_cables(load) ?: check_moves(load);
 	if (moves < 0)

@@ -344,14 +344,15 @@ static int circuit_del(struct genl_info *info)
 		return ocs_refuse(info->extack, NULL, -EAGAIN, "another change has the port");
 	peer = actual_peer(port) ?: port->slice ? 0 : port->want;
 	if (!peer)
-		return ocs_port_check_forced(port, info) ?:
-			       ocs_reply_unchanged(info, OCS_CHANGE_CIRCUIT_DELETE, NULL);
+		return ocs_port_check_forced(port, info)
+			       ?: ocs_reply_unchanged(info, OCS_CHANGE_CIRCUIT_DELETE, NULL);
 
 	txn = ocs_txn_alloc(OCS_CHANGE_CIRCUIT_DELETE, NULL);
 	if (!txn)
 		return -ENOMEM;
 	a = port->side == OCS_SIDE_A ? port : ocs_across(port, peer);
-	return ocs_txn_submit(txn, info, delete_request(txn, a, a == port ? peer : port->number, info));
+	return ocs_txn_submit(txn, info,
+			      delete_request(txn, a, a == port ? peer : port->number, info));
 }
 
 OCS_NL_CHANGE(circuit_del)

@@ -281,7 +281,7 @@ struct ocs_slice {
  * @slices: by id
  */
 struct ocs_core {
-	struct mutex lock;
+	struct mutex lock; /* guards every object of the core */
 	struct workqueue_struct *wq;
 	u64 generation;
 	u64 load_id;
@@ -303,12 +303,12 @@ static inline unsigned int ocs_n_ports(const struct ocs_switch *sw)
 	return sw->n_ports[OCS_SIDE_A] + sw->n_ports[OCS_SIDE_B];
 }
 
-#define ocs_for_each_port(port, sw) \
-	for (struct ocs_port *port = (sw)->ports; port < (sw)->ports + ocs_n_ports(sw); port++)
+#define ocs_for_each_port(it, sw) \
+	for (struct ocs_port *it = (sw)->ports; (it) < (sw)->ports + ocs_n_ports(sw); (it)++)
 
-#define ocs_for_each_a_port(port, sw)                                                           \
-	for (struct ocs_port *port = (sw)->ports; port < (sw)->ports + (sw)->n_ports[OCS_SIDE_A]; \
-	     port++)
+#define ocs_for_each_a_port(it, sw) \
+	for (struct ocs_port *it = (sw)->ports; (it) < (sw)->ports + (sw)->n_ports[OCS_SIDE_A]; \
+	     (it)++)
 
 /* NULL if the switch has no such port, as for number 0. */
 static inline struct ocs_port *ocs_port(const struct ocs_switch *sw, enum ocs_side side, u32 number)

@@ -104,7 +104,8 @@ int ocs_cube_check(const struct ocs_member *member, const struct ocs_slice *slic
 	struct hold hold;
 
 	if (slice->wired & ~cube->cabled)
-		return ocs_refuse(extack, attr, -EINVAL, "a cube lacks cables that the shape needs");
+		return ocs_refuse(extack, attr, -EINVAL,
+				  "a cube lacks cables that the shape needs");
 	for (u64 chips = member->chips & cube->used; chips; chips &= chips - 1)
 		if (cube->owner[__ffs64(chips)] != slice)
 			return ocs_refuse(extack, attr, -EAGAIN, "a chip belongs to another slice");

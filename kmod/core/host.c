@@ -29,7 +29,8 @@ static int take_host(const struct ocs_pod *pod, u32 n_cubes, char **names,
 	if (err)
 		return err;
 	if (!tb[OCS_A_HOST_CUBE] || !tb[OCS_A_HOST_INDEX] || !tb[OCS_A_HOST_NAME])
-		return ocs_refuse(extack, attr, -EINVAL, "a host needs a cube, an index and a name");
+		return ocs_refuse(extack, attr, -EINVAL,
+				  "a host needs a cube, an index and a name");
 	cube = nla_get_u32(tb[OCS_A_HOST_CUBE]);
 	index = nla_get_u8(tb[OCS_A_HOST_INDEX]);
 	if (cube >= n_cubes || index >= pod->n_hosts)
@@ -88,8 +89,7 @@ char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info 
 {
 	bool keep = pod->hosts && !info->attrs[OCS_A_PRUNE];
 	u32 count = n_cubes * pod->n_hosts;
-	const struct nlattr *attr;
-	int rem, err = 0;
+	int err = 0;
 	char **names;
 
 	if (!keep && !info->attrs[OCS_A_HOST])
@@ -97,7 +97,7 @@ char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info 
 	names = kvcalloc(count, sizeof(*names), GFP_KERNEL);
 	if (!names)
 		return ERR_PTR(-ENOMEM);
-	ocs_for_each_attr(attr, OCS_A_HOST, info, rem)
+	ocs_for_each_attr(attr, OCS_A_HOST, info)
 		err = err ?: take_host(pod, n_cubes, names, attr, info->extack);
 	if (!err && keep)
 		err = keep_old_names(pod, names);

@@ -31,8 +31,8 @@ static int take_report(struct ocs_pod *pod, const struct nlattr *attr, bool stor
 	struct ocs_cube *cube, *peer;
 	int end, peer_end;
 
-	end = nla_parse_nested(tb, OCS_A_LINK_MAX, attr, NULL, extack) ?:
-		      ocs_get_end(pod, attr, &tb[OCS_A_LINK_CUBE], &cube, extack);
+	end = nla_parse_nested(tb, OCS_A_LINK_MAX, attr, NULL, extack)
+		      ?: ocs_get_end(pod, attr, &tb[OCS_A_LINK_CUBE], &cube, extack);
 	if (end < 0)
 		return end;
 	if (tb[OCS_A_LINK_PEER_CUBE] || tb[OCS_A_LINK_PEER_CHIP] || tb[OCS_A_LINK_PEER_DIR]) {
@@ -46,11 +46,13 @@ static int take_report(struct ocs_pod *pod, const struct nlattr *attr, bool stor
 	report.lit = tb[OCS_A_LINK_LIT];
 	report.idle = tb[OCS_A_LINK_IDLE];
 	if (report.hears + report.lit + report.idle > 1)
-		return ocs_refuse(extack, attr, -EINVAL, "a report has only one of peer, lit and idle");
+		return ocs_refuse(extack, attr, -EINVAL,
+				  "a report has only one of peer, lit and idle");
 	if (tb[OCS_A_LINK_TIME]) {
 		/* A report from the future would pass for evidence of circuits not yet made. */
 		if (nla_get_u64(tb[OCS_A_LINK_TIME]) > report.time + CLOCK_SLACK_MS)
-			return ocs_refuse(extack, attr, -EINVAL, "the report is dated in the future");
+			return ocs_refuse(extack, attr, -EINVAL,
+					  "the report is dated in the future");
 		report.time = min(report.time, nla_get_u64(tb[OCS_A_LINK_TIME]));
 	}
 
@@ -66,12 +68,11 @@ static int take_report(struct ocs_pod *pod, const struct nlattr *attr, bool stor
 static int neighbour_set(struct genl_info *info)
 {
 	struct ocs_pod *pod = ocs_find_pod(info->attrs[OCS_A_POD], info->extack);
-	int rem, err = PTR_ERR_OR_ZERO(pod);
-	const struct nlattr *attr;
+	int err = PTR_ERR_OR_ZERO(pod);
 
 	/* The first round checks and allocates, so that the second cannot fail. */
 	for (int store = 0; store <= !info->attrs[OCS_A_DRY_RUN]; store++)
-		ocs_for_each_attr(attr, OCS_A_LINK, info, rem)
+		ocs_for_each_attr(attr, OCS_A_LINK, info)
 			err = err ?: take_report(pod, attr, store, info->extack);
 	return err;
 }
@@ -109,7 +110,8 @@ static int neighbour_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	const struct ocs_end *ends = cube->pod->ends;
 
 	if (!nest || put_end(skb, OCS_A_LINK_CUBE, cube->index, &ends[at->index]) ||
-	    (report->hears && put_end(skb, OCS_A_LINK_PEER_CUBE, report->cube, &ends[report->end])) ||
+	    (report->hears &&
+	     put_end(skb, OCS_A_LINK_PEER_CUBE, report->cube, &ends[report->end])) ||
 	    (report->lit && nla_put_flag(skb, OCS_A_LINK_LIT)) ||
 	    (report->idle && nla_put_flag(skb, OCS_A_LINK_IDLE)) ||
 	    nla_put_u64_64bit(skb, OCS_A_LINK_TIME, report->time, OCS_A_LINK_PAD))
@@ -130,7 +132,8 @@ static int neighbour_find(struct genl_info *info, struct ocs_cursor *at)
 	at->obj = cube;
 	at->index = end;
 	if (!report_at(at))
-		return ocs_refuse(info->extack, NULL, -ENOENT, "the link end has no current report");
+		return ocs_refuse(info->extack, NULL, -ENOENT,
+				  "the link end has no current report");
 	return 0;
 }
 

@@ -66,29 +66,29 @@ struct ocs_cube *ocs_dump_cube(struct ocs_dump *dump, unsigned long n_parts);
 int ocs_locked(int (*handler)(struct genl_info *info), struct genl_info *info);
 
 /* Define the handlers that the generated table calls for a get command. */
-#define OCS_NL_VIEW(name)                                                              \
-	int ocs_nl_##name##_get_doit(struct sk_buff *skb, struct genl_info *info)        \
-	{                                                                                \
-		return ocs_view_get(&name##_view, info);                                 \
-	}                                                                                \
+#define OCS_NL_VIEW(name) \
+	int ocs_nl_##name##_get_doit(struct sk_buff *skb, struct genl_info *info) \
+	{ \
+		return ocs_view_get(&name##_view, info); \
+	} \
 	int ocs_nl_##name##_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb) \
-	{                                                                                \
-		return ocs_view_dump(&name##_view, skb, cb);                             \
+	{ \
+		return ocs_view_dump(&name##_view, skb, cb); \
 	}
 
 /* Likewise for a change: it runs the function @name under the lock. */
-#define OCS_NL_CHANGE(name)                                                   \
+#define OCS_NL_CHANGE(name) \
 	int ocs_nl_##name##_doit(struct sk_buff *skb, struct genl_info *info) \
-	{                                                                     \
-		return ocs_locked(name, info);                                \
+	{ \
+		return ocs_locked(name, info); \
 	}
 
-#define ocs_for_each_attr(attr, type, info, rem)                   \
-	nlmsg_for_each_attr(attr, (info)->nlhdr, GENL_HDRLEN, rem) \
-		if (nla_type(attr) != (type)) {                    \
-		} else
+#define ocs_for_each_attr(it, type, info) \
+	for (const struct nlattr *it = ocs_next_attr(info, type, NULL); (it); \
+	     (it) = ocs_next_attr(info, type, it))
 
 /* attr.c */
+const struct nlattr *ocs_next_attr(struct genl_info *info, int type, const struct nlattr *after);
 u32 ocs_count_attrs(struct genl_info *info, int type);
 int ocs_get_xyz(struct genl_info *info, int type, u32 *xyz);
 int ocs_put_xyz(struct sk_buff *skb, int type, const u32 *xyz);

@@ -77,7 +77,8 @@ static int put_fault(struct sk_buff *skb, int type, const struct ocs_fault *faul
 	    (fault->side != OCS_NO_SIDE && nla_put_u8(skb, OCS_A_FAULT_SIDE, fault->side)))
 		return -EMSGSIZE;
 	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++)
-		if ((fault->port[side] && nla_put_u32(skb, OCS_A_FAULT_A + side, fault->port[side])) ||
+		if ((fault->port[side] &&
+		     nla_put_u32(skb, OCS_A_FAULT_A + side, fault->port[side])) ||
 		    (fault->cube[side] != OCS_NO_CUBE &&
 		     nla_put_u32(skb, OCS_A_FAULT_A_CUBE + side, fault->cube[side])))
 			return -EMSGSIZE;
@@ -108,6 +109,7 @@ static int transaction_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	       (result->id && nla_put_u32(skb, OCS_A_TRANSACTION_ID, result->id)) ||
 	       nla_put_u8(skb, OCS_A_CHANGE, result->change) ||
 	       nla_put_u8(skb, OCS_A_OUTCOME, result->outcome) ||
+	       (result->repeated && nla_put_flag(skb, OCS_A_REPEATED)) ||
 	       nla_put_u32(skb, OCS_A_ADDED, result->added) ||
 	       nla_put_u32(skb, OCS_A_REMOVED, result->removed) ||
 	       put_faults(skb, OCS_A_FAULT_COUNT, OCS_A_FAULT, &result->faults) ||
@@ -174,7 +176,8 @@ int ocs_reply_unchanged(struct genl_info *info, enum ocs_change change,
 	if (!skb)
 		return -ENOMEM;
 	if (slice && slice->txn && slice->txn->result->change == change)
-		return ocs_result_reply(skb, info, slice->txn->result);
+		result = *slice->txn->result;
 	ocs_result_describe(&result, slice);
+	result.repeated = true;
 	return ocs_result_reply(skb, info, &result);
 }

@@ -38,16 +38,16 @@ static int port_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 {
 	const struct ocs_port *port = at->obj;
 	const struct ocs_slice *slice = port->slice ?: ocs_port_user(port);
+	const struct ocs_port *a = port->side == OCS_SIDE_B && port->peer
+					   ? ocs_across(port, port->peer)
+					   : port;
 
 	if (!ocs_switch_is_dark(port->sw) &&
 	    ((port->peer && nla_put_u32(skb, OCS_A_PEER, port->peer)) ||
 	     ((port->txn || port->unsure || (port->ours && port->peer != port->want)) &&
 	      nla_put_flag(skb, OCS_A_RESERVED)) ||
 	     ocs_put_known(skb, OCS_A_POWER, port->power) ||
-	     ocs_put_known(skb, OCS_A_LOSS,
-			   (port->side == OCS_SIDE_B && port->peer ? ocs_across(port, port->peer) :
-								     port)
-				   ->loss)))
+	     ocs_put_known(skb, OCS_A_LOSS, a->loss)))
 		return -EMSGSIZE;
 	return nla_put_string(skb, OCS_A_SWITCH, port->sw->name) ||
 	       nla_put_u32(skb, OCS_A_SWITCH_ID, port->sw->id) ||
@@ -149,8 +149,8 @@ static int replace_request(struct ocs_txn *txn, struct ocs_port *port, struct oc
 	err = ocs_txn_reserve(txn, port, extack) ?: ocs_txn_reserve(txn, spare, extack);
 	if (err || !port->want)
 		return err;
-	return ocs_txn_break(txn, port, port->want, extack) ?:
-		       ocs_txn_make(txn, spare, ocs_across(port, port->want), extack);
+	return ocs_txn_break(txn, port, port->want, extack)
+		       ?: ocs_txn_make(txn, spare, ocs_across(port, port->want), extack);
 }
 
 static int port_replace(struct genl_info *info)
@@ -171,7 +171,8 @@ static int port_replace(struct genl_info *info)
 	if (spare->cube || spare->want || spare->peer || spare->unsure)
 		return ocs_refuse(info->extack, NULL, -EBUSY, "the spare has a cable or a circuit");
 	if ((port->want && !port->slice) || ocs_port_is_foreign(port))
-		return ocs_refuse(info->extack, NULL, -EBUSY, "delete the circuit on the port first");
+		return ocs_refuse(info->extack, NULL, -EBUSY,
+				  "delete the circuit on the port first");
 	err = ocs_port_check_forced(port, info);
 	if (!err && port->want)
 		err = ocs_slice_check_idle(port->slice, info->extack);

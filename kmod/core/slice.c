@@ -28,8 +28,8 @@ struct ocs_slice *ocs_slice_by_name(const struct nlattr *attr)
 /* Give a new slice its id and its chips. */
 int ocs_slice_add(struct ocs_slice *slice)
 {
-	int err = last_id == U32_MAX ? -EOVERFLOW :
-				       xa_insert(&ocs.slices, last_id + 1, slice, GFP_KERNEL);
+	int err = last_id == U32_MAX ? -EOVERFLOW
+				     : xa_insert(&ocs.slices, last_id + 1, slice, GFP_KERNEL);
 
 	if (err)
 		return err;
@@ -77,7 +77,8 @@ struct ocs_slice *ocs_slice_get_guarded(struct genl_info *info)
 	if (id && nla_get_u32(id) != slice->id)
 		return ERR_PTR(ocs_refuse(info->extack, id, -ESTALE, "the slice has another id"));
 	if (owner && nla_strcmp(owner, slice->owner))
-		return ERR_PTR(ocs_refuse(info->extack, owner, -ESTALE, "the slice has another owner"));
+		return ERR_PTR(ocs_refuse(info->extack, owner, -ESTALE,
+					  "the slice has another owner"));
 	return slice;
 }
 
@@ -99,7 +100,8 @@ int ocs_slice_fit(const struct ocs_slice *slice, u64 chips, u32 *axes, const str
 
 	if (slice->topology == OCS_TOPOLOGY_MESH) {
 		if (!ocs_mesh_fit(cube, slice->shape, chips, axes))
-			return ocs_refuse(extack, attr, -EINVAL, "the chips are not a box of the shape");
+			return ocs_refuse(extack, attr, -EINVAL,
+					  "the chips are not a box of the shape");
 	} else if (slice->topology != OCS_TOPOLOGY_GRAPH && chips != ocs_all_chips(cube)) {
 		return ocs_refuse(extack, attr, -EINVAL, "a torus must be whole cubes");
 	}

@@ -38,8 +38,7 @@ static int wire_link(struct ocs_txn *txn, const struct nlattr *attr, const u64 *
 int ocs_graph_wire(struct ocs_txn *txn, struct genl_info *info)
 {
 	const struct ocs_slice *slice = txn->slice;
-	const struct nlattr *attr;
-	int rem, err = 0;
+	int err = 0;
 	u64 *chips;
 
 	chips = kvcalloc(slice->pod->n_cubes, sizeof(*chips), GFP_KERNEL);
@@ -47,7 +46,7 @@ int ocs_graph_wire(struct ocs_txn *txn, struct genl_info *info)
 		return -ENOMEM;
 	for (u32 i = 0; i < slice->n_members; i++)
 		chips[slice->members[i].cube->index] = slice->members[i].chips;
-	ocs_for_each_attr(attr, OCS_A_LINK, info, rem)
+	ocs_for_each_attr(attr, OCS_A_LINK, info)
 		err = err ?: wire_link(txn, attr, chips, info->extack);
 	kvfree(chips);
 	return err;

@@ -32,10 +32,17 @@ struct plan {
 	struct move moves[];
 };
 
-#define ocs_for_each_move(move, plan)                                                        \
-	for (struct move *move = (plan)->moves; move < (plan)->moves + (plan)->n_moves; move++) \
-		if (!move->to.chips) {                                                         \
-		} else
+static struct move *next_move(struct plan *plan, struct move *move)
+{
+	for (; move < plan->moves + plan->n_moves; move++)
+		if (move->to.chips)
+			return move;
+	return NULL;
+}
+
+#define ocs_for_each_move(it, plan) \
+	for (struct move *it = next_move(plan, (plan)->moves); (it); \
+	     (it) = next_move(plan, (it) + 1))
 
 static int retire(struct move *move, u64 chips, const struct ocs_slice *slice)
 {
@@ -55,8 +62,8 @@ static int read_target(struct ocs_txn *txn, struct move *move, const struct nlat
 	int err;
 
 	to->chips = move->member->chips;
-	err = ocs_get_chips(slice->pod, tb[OCS_A_SWAP_TO_CHIPS], &to->chips, extack) ?:
-		      ocs_slice_fit(slice, to->chips, plan->axes, attr, extack);
+	err = ocs_get_chips(slice->pod, tb[OCS_A_SWAP_TO_CHIPS], &to->chips, extack)
+		      ?: ocs_slice_fit(slice, to->chips, plan->axes, attr, extack);
 	if (err)
 		return err;
 	if (slice->topology == OCS_TOPOLOGY_GRAPH && to->chips != move->member->chips)
@@ -96,8 +103,8 @@ static int read_move(struct ocs_txn *txn, const struct nlattr *attr, struct netl
 		return ocs_refuse(extack, attr, -EINVAL, "the cube is named twice");
 
 	chips = move->member->chips & (cube->failed | cube->drained) ? 0 : move->member->chips;
-	err = read_target(txn, move, attr, tb, extack) ?:
-		      ocs_get_chips(cube->pod, tb[OCS_A_SWAP_RETIRE], &chips, extack);
+	err = read_target(txn, move, attr, tb, extack)
+		      ?: ocs_get_chips(cube->pod, tb[OCS_A_SWAP_RETIRE], &chips, extack);
 	if (err)
 		return err;
 	if (move->to.cube == cube && !tb[OCS_A_SWAP_RETIRE])
@@ -111,8 +118,7 @@ static int choose_moves(struct ocs_txn *txn, struct genl_info *info)
 {
 	struct ocs_slice *slice = txn->slice;
 	struct plan *plan = txn->data;
-	const struct nlattr *attr;
-	int rem, err = 0;
+	int err = 0;
 
 	for (struct ocs_member *m = slice->members; m < slice->members + slice->n_members; m++) {
 		plan->moves[m->cube->index].member = m;
@@ -120,14 +126,15 @@ static int choose_moves(struct ocs_txn *txn, struct genl_info *info)
 		if (!info->attrs[OCS_A_SWAP] && m->chips & m->cube->failed)
 			plan->moves[m->cube->index].to.chips = m->chips;
 	}
-	ocs_for_each_attr(attr, OCS_A_SWAP, info, rem)
+	ocs_for_each_attr(attr, OCS_A_SWAP, info)
 		err = err ?: read_move(txn, attr, info->extack);
 	if (err)
 		return err;
 
 	ocs_for_each_move(move, plan) {
 		if (!move->to.cube && slice->topology == OCS_TOPOLOGY_MESH)
-			return ocs_refuse(info->extack, NULL, -EINVAL, "say where the mesh should go");
+			return ocs_refuse(info->extack, NULL, -EINVAL,
+					  "say where the mesh should go");
 		move->to.cube = move->to.cube ?: ocs_cube_pick(slice, plan->taken);
 		if (!move->to.cube)
 			return ocs_refuse(info->extack, NULL, -ENOSPC, "too few spare cubes");

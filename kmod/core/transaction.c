@@ -13,8 +13,8 @@
 #include "netlink.h"
 #include "transaction.h"
 
-#define ocs_for_each_reserved(port, txn) \
-	for (struct ocs_port *port = (txn)->ports; port; port = port->txn_next)
+#define ocs_for_each_reserved(it, txn) \
+	for (struct ocs_port *it = (txn)->ports; (it); (it) = (it)->txn_next)
 
 static LIST_HEAD(running);
 

@@ -44,6 +44,7 @@ struct ocs_faults {
  * @slice_id: its id
  * @slice_state: its state, unless @slice_gone
  * @slice_gone: the slice does not exist
+ * @repeated: only in the answer to a repeated request
  * @added: circuits to make
  * @removed: circuits to break
  * @faults: steps that failed
@@ -59,6 +60,7 @@ struct ocs_result {
 	u32 slice_id;
 	enum ocs_slice_state slice_state;
 	bool slice_gone;
+	bool repeated;
 	u32 added;
 	u32 removed;
 	struct ocs_faults faults;

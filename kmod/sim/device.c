@@ -19,9 +19,9 @@ struct sim_switch *sim_get_switch(struct genl_info *info, int type)
 
 	if (err)
 		return ERR_PTR(err);
-	return by_name(info->attrs[type]) ?:
-		       ERR_PTR(ocs_refuse(info->extack, info->attrs[type], -ENOENT,
-					  "no such simulated switch"));
+	return by_name(info->attrs[type])
+		       ?: ERR_PTR(ocs_refuse(info->extack, info->attrs[type], -ENOENT,
+					     "no such simulated switch"));
 }
 
 /* @type is a switch attribute; the two after it are the side and the port. */
@@ -32,9 +32,9 @@ struct sim_port *sim_get_port(struct genl_info *info, int type)
 
 	if (err)
 		return ERR_PTR(err);
-	return sim_port(sw, nla_get_u8(info->attrs[type + 1]), nla_get_u32(info->attrs[type + 2])) ?:
-		       ERR_PTR(ocs_refuse(info->extack, info->attrs[type + 2], -EINVAL,
-					  "the switch has no such port"));
+	return sim_port(sw, nla_get_u8(info->attrs[type + 1]), nla_get_u32(info->attrs[type + 2]))
+		       ?: ERR_PTR(ocs_refuse(info->extack, info->attrs[type + 2], -EINVAL,
+					     "the switch has no such port"));
 }
 
 /* A power cut, so the core learns that the switch is dark before its driver goes. */
@@ -85,7 +85,8 @@ static int compare(const struct sim_switch *old, const struct sim_switch *new,
 		   struct netlink_ext_ack *extack)
 {
 	if (memcmp(old->n_ports, new->n_ports, sizeof(old->n_ports)) ||
-	    old->settle_ms != new->settle_ms || old->seed != new->seed || old->duplex != new->duplex)
+	    old->settle_ms != new->settle_ms || old->seed != new->seed ||
+	    old->duplex != new->duplex)
 		return ocs_refuse(extack, NULL, -EEXIST,
 				  "a simulated switch of this name exists, with other settings");
 	return 0;

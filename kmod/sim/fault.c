@@ -47,7 +47,8 @@ static int fault_cross(struct genl_info *info, struct sim_port *port)
 	if (IS_ERR(other))
 		return PTR_ERR(other);
 	if (other == port)
-		return ocs_refuse(info->extack, NULL, -EINVAL, "crossing takes two different ports");
+		return ocs_refuse(info->extack, NULL, -EINVAL,
+				  "crossing takes two different ports");
 	/* Asking again must not put the fibres back. */
 	if (!info->attrs[OCS_SIM_A_DRY_RUN] && (port->plugged != other || other->plugged != port))
 		sim_cross(port, other);

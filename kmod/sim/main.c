@@ -28,10 +28,10 @@ static int mirrors_show(struct seq_file *file, void *unused)
 
 	mutex_lock(&sim_lock);
 	xa_for_each(&sim_switches, id, sw)
-		for (const struct sim_port *a = sw->ports; a < sw->ports + sw->n_ports[OCS_SIDE_A] &&
-							   !seq_has_overflowed(file);
-		     a++)
-			seq_printf(file, "%s %u %u %u\n", sw->name, a->number, a->peer, a->moves);
+		ocs_for_each_sim_port(a, sw)
+			if (a->side == OCS_SIDE_A && !seq_has_overflowed(file))
+				seq_printf(file, "%s %u %u %u\n", sw->name, a->number, a->peer,
+					   a->moves);
 	mutex_unlock(&sim_lock);
 	return 0;
 }

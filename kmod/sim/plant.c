@@ -89,8 +89,8 @@ static int put_path(struct sk_buff *skb, const struct sim_port *fibre)
 	if (!nest || nla_put_u8(skb, OCS_SIM_A_PATH_SIDE, fibre->side) ||
 	    nla_put_u32(skb, OCS_SIM_A_PATH_PORT, fibre->number))
 		return -EMSGSIZE;
-	if (!heard ? nla_put_flag(skb, OCS_SIM_A_PATH_IDLE) :
-		     (heard->sw != fibre->sw &&
+	if (!heard ? nla_put_flag(skb, OCS_SIM_A_PATH_IDLE)
+		   : (heard->sw != fibre->sw &&
 		      nla_put_string(skb, OCS_SIM_A_PATH_PEER_SWITCH, heard->sw->name)) ||
 			     nla_put_u8(skb, OCS_SIM_A_PATH_PEER_SIDE, heard->side) ||
 			     nla_put_u32(skb, OCS_SIM_A_PATH_PEER_PORT, heard->number))
@@ -122,9 +122,11 @@ int ocs_sim_nl_path_get_doit(struct sk_buff *request, struct genl_info *info)
 		return ocs_refuse(info->extack, NULL, -ENOMEM, "out of memory");
 	mutex_lock(&sim_lock);
 	fibre = sim_get_port(info, OCS_SIM_A_SWITCH);
-	err = PTR_ERR_OR_ZERO(fibre) ?:
-		      put_paths(skb, genlmsg_put_reply(skb, info, &sim_family, 0, OCS_SIM_CMD_PATH_GET),
-				fibre, 1);
+	err = PTR_ERR_OR_ZERO(fibre)
+		      ?: put_paths(skb,
+				   genlmsg_put_reply(skb, info, &sim_family, 0,
+						     OCS_SIM_CMD_PATH_GET),
+				   fibre, 1);
 	mutex_unlock(&sim_lock);
 	if (!err)
 		return genlmsg_reply(skb, info);

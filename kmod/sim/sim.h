@@ -101,8 +101,8 @@ struct sim_switch {
  * between switches. It may be held while calling the core. Making or removing a
  * switch also takes sim_config_lock, outside it, to keep that across a probe.
  */
-extern struct mutex sim_lock;
-extern struct mutex sim_config_lock;
+extern struct mutex sim_lock; /* the table and the hardware */
+extern struct mutex sim_config_lock; /* making and removing */
 extern struct xarray sim_switches;
 extern struct genl_family sim_family;
 extern struct platform_driver sim_driver;
@@ -112,8 +112,8 @@ static inline unsigned int sim_n_ports(const struct sim_switch *sw)
 	return sw->n_ports[OCS_SIDE_A] + sw->n_ports[OCS_SIDE_B];
 }
 
-#define ocs_for_each_sim_port(port, sw) \
-	for (struct sim_port *port = (sw)->ports; port < (sw)->ports + sim_n_ports(sw); port++)
+#define ocs_for_each_sim_port(it, sw) \
+	for (struct sim_port *it = (sw)->ports; (it) < (sw)->ports + sim_n_ports(sw); (it)++)
 
 /* NULL if there is no such port, as for number 0. */
 static inline struct sim_port *sim_port(struct sim_switch *sw, enum ocs_side side, u32 number)

@@ -219,6 +219,7 @@ attribute-sets:
       - {name: transaction-id, type: u32}
       - {name: change, type: u8, enum: change}
       - {name: outcome, type: u8, enum: outcome}
+      - {name: repeated, type: flag, doc: An earlier request did this or is doing it.}
       - {name: added, type: u32, doc: Circuits to make.}
       - {name: removed, type: u32, doc: Circuits to break.}
       - {name: fault-count, type: u32}
@@ -339,7 +340,8 @@ operations:
           attributes: [dry-run, slice, switch]
         reply: &transaction
           attributes: [generation, load-id, transaction-id, change, outcome, pod, slice, slice-id,
-                       slice-state, added, removed, fault-count, fault, left-count, left]
+                       slice-state, repeated, added, removed, fault-count, fault, left-count,
+                       left]
     -
       name: switch-sync
       doc: Read a switch back, make its missing circuits and break its leftover ones.
