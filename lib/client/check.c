@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Gathering the evidence for a verification and for an audit. */
+#include <poll.h>
+
+#include "internal.h"
+#include "verify/audit.h"
+
+#define EVIDENCE (OCS_PART_CIRCUITS | OCS_PART_NEIGHBOURS)
+#define REPORT_POLL_MS 100
+
+static int verify_once(struct ocs_client *client, const struct ocs_query *query,
+		       unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error)
+{
+	struct ocs_snapshot *snapshot;
+	int err;
+
+	err = ocs_switch_read(client, NULL, query->slice, error)
+		      ?: ocs_snapshot_take(client, query, &snapshot, error);
+	if (err)
+		return err;
+	if (snapshot->slices->transaction) {
+		ocs_wait_for_slice(client, snapshot->slices);
+		err = ocs_fail(error, -EAGAIN, "the slice keeps being changed");
+	} else {
+		err = ocs_verify(snapshot, snapshot->slices, required, verdict, error);
+	}
+	ocs_snapshot_free(snapshot);
+	return err;
+}
+
+int ocs_slice_verify(struct ocs_client *client, const char *pod, const char *name,
+		     unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error)
+{
+	struct ocs_query query = { .parts = EVIDENCE | OCS_PART_MEMBERS | OCS_PART_HOSTS |
+					    OCS_PART_MARKS,
+				   .pod = pod,
+				   .slice = name };
+	struct ocs_patience patience = {};
+
+	*verdict = (struct ocs_verdict){};
+	for (;;) {
+		int err = verify_once(client, &query, required, verdict, error);
+
+		if (err == -EAGAIN && ocs_try_again(&patience))
+			continue;
+		if (err || !verdict->n_findings || query.parts & OCS_PART_WHOLE_POD)
+			return err;
+		/* Only now is the rest of the pod needed: a fibre may be crossed with any other. */
+		ocs_verdict_release(verdict);
+		query.parts |= OCS_PART_WHOLE_POD | OCS_PART_WIRING;
+	}
+}
+
+/* Drop the reports from before @since, and any that say more than @audit may know. */
+static void sift_reports(struct ocs_snapshot *snapshot, const struct ocs_audit *audit,
+			 uint64_t since)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < snapshot->n_neighbours; i++) {
+		struct ocs_neighbour report = snapshot->neighbours[i];
+
+		if (audit->light_only && report.heard == OCS_HEARD_PEER)
+			report.heard = OCS_HEARD_LIGHT;
+		if (!report.time || report.time >= since)
+			snapshot->neighbours[kept++] = report;
+	}
+	snapshot->n_neighbours = kept;
+}
+
+static int observe(struct ocs_client *client, const struct ocs_audit *audit,
+		   struct ocs_auditor *auditor, const char *slice, struct ocs_error *error)
+{
+	const struct ocs_query query = { .parts = EVIDENCE | OCS_PART_WIRING | OCS_PART_WHOLE_POD,
+					 .slice = slice };
+	uint64_t since = ocs_now();
+
+	for (uint32_t waited = 0;; waited += REPORT_POLL_MS) {
+		struct ocs_snapshot *snapshot;
+		int err;
+
+		err = ocs_switch_read(client, NULL, slice, error)
+			      ?: ocs_snapshot_take(client, &query, &snapshot, error);
+		if (err)
+			return err;
+		sift_reports(snapshot, audit, since);
+		if (ocs_now() - since >= audit->wait_ms || waited >= audit->wait_ms ||
+		    ocs_auditor_has_reports(auditor, snapshot)) {
+			err = ocs_auditor_observe(auditor, snapshot, error);
+			ocs_snapshot_free(snapshot);
+			return err;
+		}
+		ocs_snapshot_free(snapshot);
+		poll(NULL, 0, REPORT_POLL_MS);
+	}
+}
+
+static int run_settings(struct ocs_client *client, const struct ocs_audit *audit,
+			struct ocs_auditor *auditor, struct ocs_error *error)
+{
+	struct ocs_transaction transaction;
+	struct ocs_test_slice test;
+	int err = 0;
+
+	ocs_test_slice_init(&test, client, auditor->snapshot->pod.name, "audit");
+	for (uint32_t setting = 0; setting < auditor->n_settings && !err; setting++) {
+		ocs_auditor_set(auditor, setting);
+		err = ocs_test_slice_wire(&test, auditor->members, auditor->n_members,
+					  auditor->links, auditor->n_links, &transaction, error)
+			      ?: observe(client, audit, auditor, test.name.text, error);
+	}
+	ocs_test_slice_end(&test);
+	return err;
+}
+
+static int audit_once(struct ocs_client *client, const struct ocs_audit *audit,
+		      struct ocs_verdict *verdict, struct ocs_error *error)
+{
+	const struct ocs_query query = { .parts = OCS_PART_CUBES | OCS_PART_CABLES |
+						  OCS_PART_SWITCHES,
+					 .pod = audit->pod };
+	struct ocs_snapshot *snapshot;
+	struct ocs_auditor auditor;
+	int err;
+
+	err = ocs_snapshot_take(client, &query, &snapshot, error);
+	if (err)
+		return err;
+	err = ocs_auditor_init(&auditor, snapshot, audit->light_only, verdict, error);
+	if (!err && !(audit->flags & OCS_DRY_RUN))
+		err = run_settings(client, audit, &auditor, error)
+			      ?: ocs_auditor_judge(&auditor, audit->required, error);
+	ocs_auditor_release(&auditor);
+	ocs_snapshot_free(snapshot);
+	if (err)
+		ocs_verdict_release(verdict);
+	return err;
+}
+
+int ocs_pod_audit(struct ocs_client *client, const struct ocs_audit *audit,
+		  struct ocs_verdict *verdict, struct ocs_error *error)
+{
+	struct ocs_patience patience = {};
+	int err;
+
+	*verdict = (struct ocs_verdict){};
+	do
+		err = audit_once(client, audit, verdict, error);
+	while (err == -EAGAIN && ocs_try_again(&patience));
+	return err;
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/*
+ * The kernel undoes a change whose circuits do not tune or light. This finds
+ * the cube to blame and drains the chip concerned, so that the next placement,
+ * anyone's, goes elsewhere. A dark circuit has two ends: each is tried alone,
+ * looped back to its own cube.
+ */
+#include <stdio.h>
+
+#include "internal.h"
+
+#define MAX_SUSPECTS (2 * OCS_MAX_FAULTS)
+
+struct suspect {
+	struct ocs_port_name port;
+	struct ocs_end end;
+	enum ocs_cause cause;
+	bool partner_is_new;
+};
+
+struct inquiry {
+	struct ocs_client *client;
+	struct ocs_preflight *preflight;
+	struct ocs_result *result;
+	struct suspect suspects[MAX_SUSPECTS];
+	size_t n_suspects;
+	bool progress;
+};
+
+static void set_aside(struct inquiry *inquiry, const struct suspect *suspect, const char *place)
+{
+	struct ocs_result *result = inquiry->result;
+	struct ocs_mark *mark = &result->set_aside[result->n_set_aside];
+	struct ocs_error ignored;
+
+	/* Past this many, the fault is hardly in the cubes, and draining more would do harm. */
+	if (result->n_set_aside == OCS_MAX_SET_ASIDE)
+		return;
+	for (size_t i = 0; i < result->n_set_aside; i++)
+		if (result->set_aside[i].what.cube == suspect->end.cube)
+			return;
+
+	*mark = (struct ocs_mark){ .what = { suspect->end.cube, BIT64(suspect->end.chip) },
+				   .health = OCS_HEALTH_DRAINED,
+				   .time = ocs_now() };
+	ocs_copy_name(mark->pod, result->snapshot->pod.name);
+	snprintf(mark->reason, sizeof(mark->reason), "preflight: %.76s: %.36s", place,
+		 ocs_cause_text(suspect->cause));
+	if (ocs_mark_set(inquiry->client, mark, 0, &ignored))
+		return;
+	result->n_set_aside++;
+	inquiry->progress = true;
+}
+
+static void convict(struct inquiry *inquiry, const struct suspect *suspect)
+{
+	const struct ocs_port_name *port = &suspect->port;
+
+	set_aside(inquiry, suspect, ocs_port_text(port->sw, port->side, port->number).text);
+}
+
+static bool is_new(const struct inquiry *inquiry, uint32_t cube)
+{
+	return cube < OCS_MAX_CUBES && inquiry->preflight->is_new[cube];
+}
+
+static void examine(struct inquiry *inquiry, const struct ocs_fault *fault, enum ocs_side side)
+{
+	struct suspect suspect = { .port = { .side = side, .number = fault->port[side] },
+				   .cause = fault->cause,
+				   .partner_is_new = is_new(inquiry, fault->cube[!side]) };
+	struct ocs_snapshot *snapshot;
+	struct ocs_error ignored;
+
+	if (fault->cause != OCS_CAUSE_MIRROR && fault->cause < OCS_CAUSE_BLOCKED)
+		return;
+	ocs_copy_name(suspect.port.sw, fault->sw);
+	if (!is_new(inquiry, fault->cube[side]) || fault->culprit == !side ||
+	    ocs_port_get(inquiry->client, &suspect.port, &snapshot, &ignored))
+		return;
+	suspect.end = snapshot->ports->end;
+	ocs_snapshot_free(snapshot);
+
+	/* With no culprit named, both mirrors have failed or both ports are blocked. */
+	if (fault->cause <= OCS_CAUSE_BLOCKED)
+		convict(inquiry, &suspect);
+	else if (fault->cube[side] == fault->cube[!side])
+		set_aside(inquiry, &suspect,
+			  ocs_text("%s/%uA to %uB", fault->sw, fault->port[OCS_SIDE_A],
+				   fault->port[OCS_SIDE_B])
+				  .text);
+	else
+		inquiry->suspects[inquiry->n_suspects++] = suspect;
+}
+
+/* The link from the plus face of a cube to its minus face that uses @end. */
+static struct ocs_link loop_through(const struct ocs_pod *pod, struct ocs_end end)
+{
+	uint32_t axis = OCS_DIR_AXIS(end.dir), at[OCS_AXES];
+	struct ocs_link link = { end, end };
+
+	ocs_position(pod->cube_size, end.chip, at);
+	at[axis] = pod->cube_size[axis] - 1;
+	link.end.chip = ocs_index(pod->cube_size, at);
+	link.end.dir = OCS_DIR_PLUS(axis);
+	at[axis] = 0;
+	link.peer.chip = ocs_index(pod->cube_size, at);
+	link.peer.dir = OCS_DIR_MINUS(axis);
+	return link;
+}
+
+static bool has_failed(const struct suspect *suspect, const struct ocs_faults *faults)
+{
+	for (const struct ocs_fault *f = faults->first; f < faults->first + faults->n_first; f++)
+		if (f->cause >= OCS_CAUSE_DARK && !strcmp(f->sw, suspect->port.sw) &&
+		    f->port[suspect->port.side] == suspect->port.number)
+			return true;
+	return false;
+}
+
+static void probe(struct inquiry *inquiry)
+{
+	const struct ocs_pod *pod = &inquiry->result->snapshot->pod;
+	struct ocs_member members[MAX_SUSPECTS];
+	struct ocs_transaction transaction = {};
+	struct ocs_link links[MAX_SUSPECTS];
+	size_t n_members = 0, n_links = 0, j;
+	struct ocs_test_slice test;
+	struct ocs_error ignored;
+	int err;
+
+	for (size_t i = 0; i < inquiry->n_suspects; i++) {
+		struct ocs_link link = loop_through(pod, inquiry->suspects[i].end);
+
+		for (j = 0; j < n_members && members[j].cube != link.end.cube; j++)
+			;
+		members[j] = (struct ocs_member){ link.end.cube, ocs_all_chips(pod->cube_size) };
+		n_members += j == n_members;
+		for (j = 0; j < n_links && memcmp(&links[j], &link, sizeof(link)); j++)
+			;
+		links[j] = link;
+		n_links += j == n_links;
+	}
+	ocs_test_slice_init(&test, inquiry->client, pod->name, "preflight");
+	err = ocs_test_slice_wire(&test, members, n_members, links, n_links, &transaction,
+				  &ignored);
+	/* Marked while the test still holds them, so that nobody else takes them first. */
+	for (size_t i = 0; i < inquiry->n_suspects && !err; i++)
+		if (has_failed(&inquiry->suspects[i], &transaction.faults))
+			convict(inquiry, &inquiry->suspects[i]);
+	ocs_test_slice_end(&test);
+	/* Another client has one of the cubes now, so the next placement differs anyway. */
+	inquiry->progress |= err == -EAGAIN;
+}
+
+/* Two cubes can lose too much together and not alone. Neither is condemned for that. */
+static void pass_over_one(struct inquiry *inquiry)
+{
+	struct ocs_preflight *preflight = inquiry->preflight;
+
+	for (size_t i = 0; i < inquiry->n_suspects && !inquiry->progress; i++) {
+		if (!inquiry->suspects[i].partner_is_new)
+			continue;
+		preflight->passed_over[preflight->n_passed_over++] = inquiry->suspects[i].end.cube;
+		inquiry->progress = true;
+	}
+}
+
+bool ocs_preflight_learn(struct ocs_client *client, struct ocs_preflight *preflight,
+			 struct ocs_result *result)
+{
+	struct inquiry inquiry = { .client = client, .preflight = preflight, .result = result };
+	const struct ocs_faults *faults = &result->transaction.faults;
+
+	if (preflight->rounds++ >= OCS_MAX_SET_ASIDE)
+		return false;
+	for (uint32_t i = 0; i < 2 * faults->n_first; i++)
+		examine(&inquiry, &faults->first[i / 2], i % 2);
+	if (inquiry.n_suspects)
+		probe(&inquiry);
+	pass_over_one(&inquiry);
+	return inquiry.progress;
+}
+
+int ocs_preflight_limit(const struct ocs_preflight *preflight, const struct ocs_pod *pod,
+			struct ocs_limits *limits, struct ocs_error *error)
+{
+	for (size_t i = 0; i < preflight->n_passed_over; i++) {
+		struct ocs_member *avoid = OCS_PUSH(limits->avoid, limits->n_avoid);
+
+		if (!avoid)
+			return ocs_no_memory(error);
+		avoid->cube = preflight->passed_over[i];
+		avoid->chips = ocs_all_chips(pod->cube_size);
+	}
+	return 0;
+}

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* What the changes to a slice share, and deleting one. */
+#include "internal.h"
+
+void ocs_begin_slice(struct ocs_client *client, uint8_t cmd, const struct ocs_request *request)
+{
+	ocs_begin(client, cmd, request->flags);
+	ocs_put_name(client, OCS_A_POD, request->pod);
+	ocs_put_name(client, OCS_A_SLICE, request->name);
+	ocs_put_name(client, OCS_A_OWNER, request->owner);
+	if (request->id)
+		mnl_attr_put_u32(client->request, OCS_A_SLICE_ID, request->id);
+	ocs_put_flag(client, OCS_A_FORCE, request->flags & OCS_FORCE);
+	ocs_put_flag(client, OCS_A_ALLOW_DEGRADED,
+		     request->flags & OCS_ALLOW_DEGRADED && cmd != OCS_CMD_SLICE_DEL);
+}
+
+/* Release @limits even after a failure. */
+int ocs_read_limits(const struct ocs_snapshot *snapshot, const struct ocs_request *request,
+		    struct ocs_limits *limits, struct ocs_error *error)
+{
+	int err = 0;
+
+	*limits = (struct ocs_limits){};
+	if (request->on)
+		err = ocs_parse_chips_list(snapshot, request->on, &limits->on, &limits->n_on,
+					   error);
+	if (request->avoid && !err)
+		err = ocs_parse_chips_list(snapshot, request->avoid, &limits->avoid,
+					   &limits->n_avoid, error);
+	return err;
+}
+
+void ocs_limits_release(struct ocs_limits *limits)
+{
+	free(limits->on);
+	free(limits->avoid);
+}
+
+void ocs_result_release(struct ocs_result *result)
+{
+	ocs_snapshot_free(result->snapshot);
+	free(result->moves);
+	result->snapshot = NULL;
+	result->moves = NULL;
+	result->n_moves = 0;
+}
+
+int ocs_slice_delete(struct ocs_client *client, const struct ocs_request *request,
+		     struct ocs_transaction *transaction, struct ocs_error *error)
+{
+	int err;
+
+	ocs_begin_slice(client, OCS_CMD_SLICE_DEL, request);
+	err = ocs_transact_in_turn(client, request->flags, transaction, error);
+	if (err != -ENOENT)
+		return err;
+	transaction->change = OCS_CHANGE_SLICE_DELETE;
+	transaction->outcome = OCS_OUTCOME_DONE;
+	transaction->repeated = true;
+	return 0;
+}

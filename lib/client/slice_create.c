@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include <ocs/shape.h>
+
+#include "internal.h"
+
+struct creation {
+	struct ocs_client *client;
+	const struct ocs_request *request;
+	struct ocs_result *result;
+	struct ocs_error *error;
+	struct ocs_preflight preflight;
+	unsigned int parts;
+	uint64_t digest;
+};
+
+static uint64_t mix(uint64_t hash, const struct ocs_member *list, size_t count)
+{
+	const uint64_t odd = 0x9e3779b97f4a7c15;
+
+	for (size_t i = 0; i < count; i++) {
+		hash = (hash ^ hash >> 32) * odd + list[i].cube + 1;
+		hash = (hash ^ hash >> 32) * odd + list[i].chips;
+	}
+	return hash * odd + count;
+}
+
+/* Stands for the limits, so that a repeat matches wherever the slice is by then. 0 for none. */
+static uint64_t digest_of(const struct ocs_limits *limits)
+{
+	return mix(mix(0, limits->on, limits->n_on), limits->avoid, limits->n_avoid);
+}
+
+static int send_slice(struct creation *creation, const struct ocs_slice *slice)
+{
+	struct ocs_request request = *creation->request;
+	struct ocs_client *client = creation->client;
+	int err;
+
+	request.id = request.id ?: slice->id;
+	ocs_begin_slice(client, OCS_CMD_SLICE_NEW, &request);
+	mnl_attr_put_u8(client->request, OCS_A_TOPOLOGY, slice->topology);
+	ocs_put_xyz(client, OCS_A_SHAPE, request.shape);
+	mnl_attr_put_u64(client->request, OCS_A_DIGEST, creation->digest);
+	err = ocs_reserve(client, (size_t)slice->n_members * OCS_NEST_SIZE, creation->error);
+	if (err)
+		return err;
+	for (uint32_t i = 0; i < slice->n_members; i++)
+		ocs_put_member(client, &slice->members[i]);
+	return ocs_transact(client, request.flags, &creation->result->transaction, creation->error);
+}
+
+static int take_slice(struct creation *creation, struct ocs_snapshot **snapshot)
+{
+	const struct ocs_query query = { .parts = OCS_PART_MEMBERS | OCS_PART_HOSTS,
+					 .slice = creation->request->name };
+
+	return ocs_snapshot_take(creation->client, &query, snapshot, creation->error);
+}
+
+/* The kernel judges whether the request is the same. A slice that goes meanwhile is a lost race. */
+static int repeat(struct creation *creation, const struct ocs_slice *old)
+{
+	const struct ocs_request *request = creation->request;
+	struct ocs_result *result = creation->result;
+	struct ocs_fitting fitting;
+	int err;
+
+	err = ocs_shape_fit(&result->snapshot->pod, request->shape, request->twisted, &fitting,
+			    creation->error);
+	if (err)
+		return err;
+	err = send_slice(creation,
+			 &(struct ocs_slice){ .id = old->id, .topology = fitting.topology });
+	if (err == -EEXIST && old->topology != OCS_TOPOLOGY_GRAPH)
+		ocs_error_add(creation->error, " is a %s %s in pod %s%s%s",
+			      ocs_shape_text(old->shape).text, ocs_topology_name(old->topology),
+			      old->pod, *old->owner ? ", owned by " : "", old->owner);
+	if (!err) {
+		ocs_snapshot_free(result->snapshot);
+		err = take_slice(creation, &result->snapshot);
+	}
+	if (!request->id && (err == -ENOENT || err == -ESTALE || err == -EIO))
+		return -EAGAIN;
+	return err;
+}
+
+/* Make the placed slice the only one in the snapshot, as the kernel now has it. */
+static int record(struct creation *creation, struct ocs_slice *slice)
+{
+	const struct ocs_transaction *transaction = &creation->result->transaction;
+	struct ocs_snapshot *snapshot = creation->result->snapshot;
+
+	ocs_copy_name(slice->name, creation->request->name);
+	ocs_copy_name(slice->owner, creation->request->owner ?: "");
+	ocs_copy_name(slice->pod, snapshot->pod.name);
+	slice->id = transaction->slice_id;
+	slice->state = slice->id ? transaction->slice_state : OCS_SLICE_STATE_ACTIVATING;
+	slice->n_circuits = transaction->added;
+	slice->lost = transaction->faults.count;
+	slice->created = ocs_now();
+
+	free(snapshot->members);
+	snapshot->members = slice->members;
+	snapshot->n_members = slice->n_members;
+	snapshot->n_slices = 0;
+	if (!OCS_PUSH(snapshot->slices, snapshot->n_slices))
+		return ocs_no_memory(creation->error);
+	*snapshot->slices = *slice;
+	return 0;
+}
+
+static int place_and_send(struct creation *creation, struct ocs_limits *limits)
+{
+	const struct ocs_transaction *transaction = &creation->result->transaction;
+	const struct ocs_snapshot *snapshot = creation->result->snapshot;
+	struct ocs_preflight *preflight = &creation->preflight;
+	struct ocs_slice slice = {};
+	int err;
+
+	memcpy(slice.shape, creation->request->shape, sizeof(slice.shape));
+	err = ocs_preflight_limit(preflight, &snapshot->pod, limits, creation->error)
+		      ?: ocs_place(snapshot, creation->request->twisted, limits, &slice,
+				   creation->error);
+	if (err)
+		return err;
+
+	memset(preflight->is_new, 0, sizeof(preflight->is_new));
+	for (uint32_t i = 0; i < slice.n_members; i++)
+		preflight->is_new[slice.members[i].cube] = true;
+	err = send_slice(creation, &slice);
+	/* A twin of this request came first, and has other members than these. */
+	if (err == -EEXIST || (!err && transaction->repeated))
+		err = -EAGAIN;
+	if (!err)
+		return record(creation, &slice);
+	free(slice.members);
+	return err;
+}
+
+static int try_once(struct creation *creation)
+{
+	const struct ocs_request *request = creation->request;
+	const struct ocs_query query = { .parts = creation->parts, .pod = request->pod };
+	struct ocs_result *result = creation->result;
+	struct ocs_snapshot *existing = NULL;
+	struct ocs_limits limits = {};
+	int err;
+
+	ocs_result_release(result);
+	err = take_slice(creation, &existing);
+	if (err == -ENOENT && !request->id)
+		err = 0;
+	err = err
+		      ?: ocs_snapshot_take(creation->client, &query, &result->snapshot,
+					   creation->error);
+	err = err ?: ocs_read_limits(result->snapshot, request, &limits, creation->error);
+	creation->digest = digest_of(&limits);
+	if (!err)
+		err = existing ? repeat(creation, existing->slices)
+			       : place_and_send(creation, &limits);
+	ocs_limits_release(&limits);
+	ocs_snapshot_free(existing);
+	return err;
+}
+
+int ocs_slice_create(struct ocs_client *client, const struct ocs_request *request,
+		     struct ocs_result *result, struct ocs_error *error)
+{
+	struct creation creation = { .client = client,
+				     .request = request,
+				     .result = result,
+				     .error = error,
+				     .parts = OCS_PART_CUBES | OCS_PART_HOSTS };
+	struct ocs_patience patience = { .flags = request->flags };
+
+	*result = (struct ocs_result){};
+	if (!request->name)
+		return ocs_fail(error, -EINVAL, "a slice needs a name");
+	for (;;) {
+		int err = try_once(&creation);
+
+		/* Only a refusal needs the other slices, to name them. */
+		if (err == -ENOSPC && !(creation.parts & OCS_PART_MEMBERS))
+			creation.parts |= OCS_PART_MEMBERS;
+		else if (err == -EIO ? !ocs_preflight_learn(client, &creation.preflight, result)
+				     : err != -EAGAIN || !ocs_try_again(&patience))
+			return err;
+	}
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * libocs. A function that can fail returns 0 or a negative errno, and then puts
+ * a message for a person in its struct ocs_error. The library never prints or
+ * exits. Only client.h and sim.h touch a socket; the rest is pure logic.
+ */
+#ifndef OCS_OCS_H
+#define OCS_OCS_H
+
+#include <ocs/client.h>
+#include <ocs/names.h>
+#include <ocs/place.h>
+#include <ocs/shape.h>
+#include <ocs/sim.h>
+#include <ocs/snapshot.h>
+#include <ocs/verify.h>
+
+#endif

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Choosing chips. A snapshot needs its pod and cubes; with its slices, refusals name them. */
+#ifndef OCS_PLACE_H
+#define OCS_PLACE_H
+
+#include <ocs/snapshot.h>
+
+#pragma GCC visibility push(default)
+
+/**
+ * struct ocs_limits - where a placement may go
+ * @on: only here, with cubes taken in this order; anywhere if @n_on is 0
+ * @n_on: the length of @on
+ * @avoid: not here
+ * @n_avoid: the length of @avoid
+ */
+struct ocs_limits {
+	struct ocs_member *on;
+	size_t n_on;
+	struct ocs_member *avoid;
+	size_t n_avoid;
+};
+
+/**
+ * struct ocs_move - a member of a slice and its replacement
+ * @from: the member
+ * @to: its replacement
+ * @retire: the chips of @from to mark as swapped out
+ */
+struct ocs_move {
+	struct ocs_member from;
+	struct ocs_member to;
+	uint64_t retire;
+};
+
+/**
+ * ocs_place() - choose the members of a new slice
+ * @snapshot: the pod
+ * @twisted: whether its torus is twisted
+ * @limits: where it may go
+ * @slice: has its shape; gets topology, axes, chip count and members, which the caller frees
+ * @error: why not
+ *
+ * A torus takes the lowest free healthy cubes. A mesh takes as few hosts as it
+ * can: in a damaged cube if possible, else in the fullest split one.
+ *
+ * Return: 0, %-EINVAL if it can never fit, or %-ENOSPC if it does not now.
+ */
+int ocs_place(const struct ocs_snapshot *snapshot, bool twisted, const struct ocs_limits *limits,
+	      struct ocs_slice *slice, struct ocs_error *error);
+
+/* Fill in where each of @moves goes to, or return -ENOSPC. They are members of @slice. */
+int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		   const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
+		   struct ocs_error *error);
+
+/*
+ * Which host takes over from which: fills @pairs with the numbers of an old and
+ * a new host, at most %OCS_MAX_CUBE_CHIPS of them, and returns how many.
+ */
+size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
+		      const struct ocs_move *move, uint32_t (*pairs)[2]);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Shapes: three sides, in chips. */
+#ifndef OCS_SHAPE_H
+#define OCS_SHAPE_H
+
+#include <ocs/names.h>
+
+#pragma GCC visibility push(default)
+
+/**
+ * struct ocs_fitting - how a shape lies on a pod
+ * @topology: torus, twisted or mesh
+ * @n_cubes: the cubes that it needs; 1 for a mesh
+ * @wired: a bit for each axis of a cube that must be cabled
+ */
+struct ocs_fitting {
+	enum ocs_topology topology;
+	uint32_t n_cubes;
+	uint32_t wired;
+};
+
+/* "4x4x8"; sides that are left out are 1. */
+int ocs_parse_shape(const char *text, uint32_t *shape, struct ocs_error *error);
+/* An accelerator type such as "v5p-1024" or "tpu7x-4x4x12". */
+int ocs_parse_type(const char *text, uint32_t *shape, struct ocs_error *error);
+struct ocs_text ocs_shape_text(const uint32_t *shape);
+
+/* -EINVAL, with the nearest shapes that can, if @pod could never hold @shape. */
+int ocs_shape_fit(const struct ocs_pod *pod, const uint32_t *shape, bool twisted,
+		  struct ocs_fitting *fitting, struct ocs_error *error);
+
+#pragma GCC visibility pop
+
+#endif

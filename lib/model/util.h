@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Small helpers for all of libocs. */
+#ifndef OCS_UTIL_H
+#define OCS_UTIL_H
+
+#include <errno.h>
+#include <ocs/names.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "geometry.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+#define BIT64(n) (UINT64_C(1) << (n))
+#define OCS_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
+
+/* Evaluate to @err, having put the message in @error. */
+#define ocs_fail(error, err, ...) (ocs_error_set(error, __VA_ARGS__), (err))
+#define ocs_no_memory(error) ocs_fail(error, -ENOMEM, "out of memory")
+
+void ocs_error_set(struct ocs_error *error, const char *format, ...) OCS_PRINTF(2);
+void ocs_error_add(struct ocs_error *error, const char *format, ...) OCS_PRINTF(2);
+/* Put a phrase and a colon before the message. */
+void ocs_error_prefix(struct ocs_error *error, const char *format, ...) OCS_PRINTF(2);
+struct ocs_text ocs_text(const char *format, ...) OCS_PRINTF(1);
+
+/*
+ * Add a zeroed element to an array that only this function has grown, and
+ * return it, or NULL. @array is the address of the pointer.
+ */
+void *ocs_push(void *array, size_t *count, size_t size);
+#define OCS_PUSH(array, count) ((typeof(array))ocs_push(&(array), &(count), sizeof(*(array))))
+
+/* A copy of @text that lasts as long as @snapshot, or NULL. */
+const char *ocs_snapshot_keep(struct ocs_snapshot *snapshot, const char *text);
+
+/* The order of the hosts of a snapshot, for qsort(). */
+int ocs_compare_hosts(const void *left, const void *right);
+
+static inline void ocs_copy_name(char *to, const char *from)
+{
+	size_t length = strnlen(from, OCS_MAX_NAME);
+
+	memcpy(to, from, length);
+	to[length] = '\0';
+}
+
+static inline const char *ocs_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static inline uint32_t ocs_popcount(uint64_t bits)
+{
+	return __builtin_popcountll(bits);
+}
+
+static inline uint32_t ocs_lowest(uint64_t bits)
+{
+	return __builtin_ctzll(bits);
+}
+
+#endif

@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Choosing cubes, for a new slice and for a swap. */
+#include "internal.h"
+
+static void site_release(struct ocs_site *site)
+{
+	free(site->allowed);
+	free(site->order);
+}
+
+static int site_init(struct ocs_site *site, const struct ocs_snapshot *snapshot,
+		     const struct ocs_limits *limits, struct ocs_error *error)
+{
+	size_t n_cubes = snapshot->n_cubes;
+
+	*site = (struct ocs_site){ .snapshot = snapshot, .pinned = limits->n_on };
+	if (!n_cubes)
+		return ocs_fail(error, -EINVAL, "the snapshot has no cubes");
+	site->allowed = calloc(n_cubes, sizeof(*site->allowed));
+	site->order = calloc(n_cubes, sizeof(*site->order));
+	if (!site->allowed || !site->order)
+		return ocs_no_memory(error);
+
+	for (size_t i = 0; i < (limits->n_on ?: n_cubes); i++) {
+		struct ocs_member on = { i, ocs_all_chips(snapshot->pod.cube_size) };
+
+		if (site->pinned)
+			on = limits->on[i];
+		if (on.cube >= n_cubes || !on.chips)
+			return ocs_fail(error, -EINVAL, "the pod has no cube c%u", on.cube);
+		if (!site->allowed[on.cube])
+			site->order[site->count++] = on.cube;
+		site->allowed[on.cube] |= on.chips;
+	}
+	return 0;
+}
+
+static void site_avoid(struct ocs_site *site, const struct ocs_limits *limits)
+{
+	for (size_t i = 0; i < limits->n_avoid; i++)
+		if (limits->avoid[i].cube < site->snapshot->n_cubes)
+			site->allowed[limits->avoid[i].cube] &= ~limits->avoid[i].chips;
+}
+
+static bool is_tied(const struct ocs_site *site, const struct ocs_cube *cube)
+{
+	return cube->hold & OCS_HOLD_TIED && (!site->slice_id || cube->tied_to != site->slice_id);
+}
+
+enum ocs_obstacle ocs_site_obstacle(const struct ocs_site *site, uint32_t index)
+{
+	const struct ocs_cube *cube = &site->snapshot->cubes[index];
+
+	if (cube->used)
+		return OCS_OBSTACLE_USED;
+	if (cube->failed)
+		return OCS_OBSTACLE_FAILED;
+	if (cube->drained)
+		return OCS_OBSTACLE_DRAINED;
+	if (cube->hold & OCS_HOLD_CIRCUIT)
+		return OCS_OBSTACLE_CIRCUIT;
+	if (is_tied(site, cube))
+		return OCS_OBSTACLE_TIED;
+	if (cube->hold & OCS_HOLD_PORT && site->wired)
+		return OCS_OBSTACLE_PORT;
+	if (site->wired & ~cube->cabled)
+		return OCS_OBSTACLE_UNCABLED;
+	if (site->allowed[index] != ocs_all_chips(site->snapshot->pod.cube_size))
+		return OCS_OBSTACLE_AVOIDED;
+	return OCS_OBSTACLE_NONE;
+}
+
+uint64_t ocs_site_free_chips(const struct ocs_site *site, uint32_t index,
+			     const struct ocs_member *own)
+{
+	const struct ocs_cube *cube = &site->snapshot->cubes[index];
+	uint64_t used = cube->used & ~(own && own->cube == index ? own->chips : 0);
+
+	if (cube->hold & OCS_HOLD_CIRCUIT || is_tied(site, cube))
+		return 0;
+	return site->allowed[index] & ~(used | cube->failed | cube->drained);
+}
+
+/*
+ * Taking a cube with a leftover circuit bars others, so those go last.
+ * @members are @stride bytes apart.
+ */
+static bool take_cubes(const struct ocs_site *site, struct ocs_member *members, size_t stride,
+		       size_t count)
+{
+	const struct ocs_snapshot *snapshot = site->snapshot;
+
+	for (int last = 0; last <= 1; last++) {
+		for (size_t i = 0; i < site->count && count; i++) {
+			uint32_t cube = site->order[i];
+			bool leftover = !site->pinned &&
+					snapshot->cubes[cube].hold & OCS_HOLD_LEFTOVER;
+
+			if (leftover != last || ocs_site_obstacle(site, cube))
+				continue;
+			*members = (struct ocs_member){ cube,
+							ocs_all_chips(snapshot->pod.cube_size) };
+			members = (void *)((char *)members + stride);
+			count--;
+		}
+	}
+	return !count;
+}
+
+/* Could the site hold @count whole cubes if all of it were free and healthy? */
+static int check_whole_cubes(const struct ocs_site *site, size_t count, struct ocs_error *error)
+{
+	const struct ocs_snapshot *snapshot = site->snapshot;
+	size_t fit = 0;
+
+	for (size_t i = 0; i < site->count; i++) {
+		uint32_t cube = site->order[i];
+
+		if (site->allowed[cube] != ocs_all_chips(snapshot->pod.cube_size))
+			return ocs_fail(error, -EINVAL,
+					"a torus takes whole cubes, and only a part of c%u is named",
+					cube);
+		fit += !(site->wired & ~snapshot->cubes[cube].cabled);
+	}
+	if (fit < count)
+		return ocs_fail(error, -EINVAL, "it needs %zu cabled cube%s, and %s %zu", count,
+				ocs_plural(count), site->pinned ? "the list has" : "the pod has",
+				fit);
+	return 0;
+}
+
+static int check_mesh(const struct ocs_site *site, const uint32_t *shape, struct ocs_error *error)
+{
+	struct ocs_snapshot idle = *site->snapshot;
+	struct ocs_site empty = *site;
+	struct ocs_member member;
+	bool fits;
+
+	if (!site->pinned)
+		return 0;
+	idle.cubes = calloc(idle.n_cubes, sizeof(*idle.cubes));
+	if (!idle.cubes)
+		return ocs_no_memory(error);
+	empty.snapshot = &idle;
+	fits = ocs_mesh_place(&empty, shape, NULL, &member);
+	free(idle.cubes);
+	return fits ? 0 : ocs_fail(error, -EINVAL, "the chips that are named hold no such box");
+}
+
+static int no_room(const struct ocs_site *site, const struct ocs_slice *slice,
+		   struct ocs_error *error)
+{
+	const struct ocs_pod *pod = &site->snapshot->pod;
+	bool mesh = slice->topology == OCS_TOPOLOGY_MESH;
+	uint32_t shape[OCS_AXES], free_cubes;
+
+	ocs_error_set(error, "no room for %s (%u chip%s", ocs_shape_text(slice->shape).text,
+		      slice->n_chips, ocs_plural(slice->n_chips));
+	if (!mesh)
+		ocs_error_add(error, ", %u cube%s", slice->n_members, ocs_plural(slice->n_members));
+	ocs_error_add(error, "): ");
+	free_cubes = ocs_explain_room(site, mesh, error);
+	if (!mesh && ocs_largest_shape(pod, free_cubes, shape))
+		ocs_error_add(error, "\n  %s (%llu chips) would fit now",
+			      ocs_shape_text(shape).text, ocs_volume(shape));
+	return -ENOSPC;
+}
+
+static int place_members(struct ocs_site *site, const struct ocs_limits *limits,
+			 struct ocs_slice *slice, struct ocs_error *error)
+{
+	const struct ocs_pod *pod = &site->snapshot->pod;
+	bool mesh = slice->topology == OCS_TOPOLOGY_MESH;
+	struct ocs_torus torus;
+	int err;
+
+	err = mesh ? check_mesh(site, slice->shape, error)
+		   : check_whole_cubes(site, slice->n_members, error);
+	if (err) {
+		ocs_error_prefix(error, "%s cannot go there", ocs_shape_text(slice->shape).text);
+		return err;
+	}
+	site_avoid(site, limits);
+
+	if (mesh) {
+		if (!ocs_mesh_place(site, slice->shape, NULL, slice->members))
+			return no_room(site, slice, error);
+		ocs_mesh_fit(pod->cube_size, slice->shape, slice->members->chips, slice->axes);
+		return 0;
+	}
+	if (!take_cubes(site, slice->members, sizeof(*slice->members), slice->n_members))
+		return no_room(site, slice, error);
+	ocs_torus_fit(&torus, pod->cube_size, pod->cabled, slice->shape,
+		      slice->topology == OCS_TOPOLOGY_TWISTED);
+	memcpy(slice->axes, torus.axes, sizeof(slice->axes));
+	return 0;
+}
+
+int ocs_place(const struct ocs_snapshot *snapshot, bool twisted, const struct ocs_limits *limits,
+	      struct ocs_slice *slice, struct ocs_error *error)
+{
+	struct ocs_fitting fitting;
+	struct ocs_site site;
+	int err;
+
+	slice->members = NULL;
+	err = ocs_shape_fit(&snapshot->pod, slice->shape, twisted, &fitting, error);
+	if (err)
+		return err;
+	slice->topology = fitting.topology;
+	slice->n_chips = ocs_volume(slice->shape);
+	slice->n_members = fitting.n_cubes;
+	slice->members = calloc(slice->n_members, sizeof(*slice->members));
+	if (!slice->members)
+		return ocs_no_memory(error);
+
+	err = site_init(&site, snapshot, limits, error);
+	site.wired = fitting.wired;
+	err = err ?: place_members(&site, limits, slice, error);
+	site_release(&site);
+	if (err) {
+		free(slice->members);
+		slice->members = NULL;
+	}
+	return err;
+}
+
+static bool place_moves(struct ocs_site *site, const struct ocs_slice *slice,
+			struct ocs_move *moves, size_t count)
+{
+	if (slice->topology == OCS_TOPOLOGY_MESH) {
+		site->allowed[moves->from.cube] &= ~moves->retire;
+		return ocs_mesh_place(site, slice->shape, &moves->from, &moves->to);
+	}
+	if (!take_cubes(site, &moves->to, sizeof(*moves), count))
+		return false;
+	/* A member of a graph may be a part of a cube, and takes the same part of the new one. */
+	for (size_t i = 0; i < count; i++)
+		moves[i].to.chips = moves[i].from.chips;
+	return true;
+}
+
+int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		   const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
+		   struct ocs_error *error)
+{
+	bool mesh = slice->topology == OCS_TOPOLOGY_MESH;
+	struct ocs_site site;
+	int err;
+
+	if (!count)
+		return 0;
+	err = site_init(&site, snapshot, limits, error);
+	site.slice_id = slice->id;
+	for (int i = 0; i < OCS_AXES && !mesh; i++)
+		if (slice->shape[i] > 1)
+			site.wired |= 1U << slice->axes[i];
+	if (!err && site.pinned) {
+		err = mesh ? check_mesh(&site, slice->shape, error)
+			   : check_whole_cubes(&site, count, error);
+		if (err)
+			ocs_error_prefix(error, "the swap of %s cannot go there", slice->name);
+	}
+	if (!err) {
+		site_avoid(&site, limits);
+		if (!place_moves(&site, slice, moves, count)) {
+			err = ocs_fail(error, -ENOSPC, "no spare for c%u", moves->from.cube);
+			if (count > 1)
+				ocs_error_add(error, " and %zu more", count - 1);
+			ocs_error_add(error, " of %s, which is unchanged: ", slice->name);
+			ocs_explain_room(&site, mesh, error);
+		}
+	}
+	site_release(&site);
+	return err;
+}
