@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The health of chips. */
+#include "ocsctl.h"
+
+static int take_marks(struct call *call)
+{
+	int err = take(call, (struct ocs_query){ .parts = OCS_PART_POD });
+	struct ocs_pod pod;
+
+	if (err)
+		return err;
+	pod = call->snapshot->pod;
+	return take(call,
+		    (struct ocs_query){ .parts = OCS_PART_MARKS | OCS_PART_HOSTS | OCS_PART_MEMBERS,
+					.pod = pod.name });
+}
+
+static bool overlaps(const struct ocs_slice *slice, struct ocs_member chips)
+{
+	for (uint32_t i = 0; i < slice->n_members; i++)
+		if (slice->members[i].cube == chips.cube && slice->members[i].chips & chips.chips)
+			return true;
+	return false;
+}
+
+static const char *slice_of(const struct ocs_snapshot *snapshot, struct ocs_member chips)
+{
+	for (size_t i = 0; i < snapshot->n_slices; i++)
+		if (overlaps(&snapshot->slices[i], chips))
+			return snapshot->slices[i].name;
+	return NULL;
+}
+
+static int list(struct call *call)
+{
+	int err = take_marks(call);
+	const struct ocs_snapshot *snapshot = call->snapshot;
+	struct output *out = &call->out;
+
+	if (err)
+		return err;
+	begin_list(out);
+	for (const struct ocs_mark *m = snapshot->marks; m < snapshot->marks + snapshot->n_marks;
+	     m++) {
+		for (struct ocs_member rest = m->what; rest.chips;) {
+			struct ocs_member part = rest;
+
+			begin_record(out);
+			put_text(out, "what", ocs_next_chips_text(snapshot, &rest).text);
+			part.chips &= ~rest.chips;
+			put_number(out, "chips", __builtin_popcountll(part.chips));
+			put_text(out, "health", ocs_health_name(m->health));
+			put_text(out, "slice", slice_of(snapshot, part));
+			put_time(out, "time", m->time);
+			put_text(out, "reason", *m->reason ? m->reason : NULL);
+			out->json_only = true;
+			put_number(out, "cube", part.cube);
+			end_record(out);
+		}
+	}
+	end_list(out, "every chip is healthy");
+	return EXIT_DONE;
+}
+
+/* What the operator has to do next, if anything. */
+static void print_sequel(const struct ocs_snapshot *snapshot, enum ocs_health health,
+			 const uint64_t *named)
+{
+	for (size_t i = 0; i < snapshot->n_slices && health == OCS_HEALTH_FAILED; i++) {
+		const struct ocs_slice *slice = &snapshot->slices[i];
+		bool hit = false;
+
+		for (uint32_t j = 0; j < slice->n_members; j++)
+			hit |= !!(slice->members[j].chips & named[slice->members[j].cube]);
+		if (hit)
+			printf("  that fails slice %s; 'ocsctl slice swap %s' replaces it\n",
+			       slice->name, slice->name);
+	}
+	for (size_t i = 0; i < snapshot->n_marks && health == OCS_HEALTH_HEALTHY; i++) {
+		struct ocs_member left = snapshot->marks[i].what;
+		char *text;
+
+		left.chips &= ~named[left.cube];
+		if (!named[left.cube] || !left.chips)
+			continue;
+		text = members_text(snapshot, &left, 1);
+		printf("  still %s: %s\n", ocs_health_name(snapshot->marks[i].health), text);
+		free(text);
+	}
+}
+
+static int mark(struct call *call, enum ocs_health health)
+{
+	const char *reason = call->options[OPT_REASON] ?: "";
+	struct ocs_mark request = { .health = health };
+	uint64_t named[OCS_MAX_CUBES] = {};
+	struct ocs_member *what;
+	size_t count;
+	int err;
+
+	if (strlen(reason) > OCS_MAX_TEXT)
+		return fail(call, -EINVAL, "a reason has at most %d bytes", OCS_MAX_TEXT);
+	err = take_marks(call)
+		      ?: ocs_parse_chips_list(call->snapshot, *call->args, &what, &count,
+					      &call->error);
+	if (err)
+		return err;
+	memcpy(request.reason, reason, strlen(reason) + 1);
+	memcpy(request.pod, call->snapshot->pod.name, sizeof(request.pod));
+	for (size_t i = 0; i < count && !err; i++) {
+		request.what = what[i];
+		named[what[i].cube] |= what[i].chips;
+		err = ocs_mark_set(call->client, &request, call->flags, &call->error);
+	}
+	free(what);
+	if (err)
+		return err;
+	done(call, NULL, "marked %.200s %s", *call->args, ocs_health_name(health));
+	if (!call->out.json)
+		print_sequel(call->snapshot, health, named);
+	return EXIT_DONE;
+}
+
+static int mark_failed(struct call *call)
+{
+	return mark(call, OCS_HEALTH_FAILED);
+}
+
+static int drain(struct call *call)
+{
+	return mark(call, OCS_HEALTH_DRAINED);
+}
+
+static int repair(struct call *call)
+{
+	return mark(call, OCS_HEALTH_HEALTHY);
+}
+
+#define WHAT "WHAT is a chip, a host or a cube, or several with commas between."
+
+const struct command chip_commands[] = {
+	{ "chip", "list", "", .run = list, .summary = "List the chips that are failed or drained",
+	  .example = "chip list" },
+	{ "chip", "fail", "WHAT", 1, 1, OPT(REASON) | OPT(DRY_RUN), mark_failed,
+	  .summary = "Mark chips failed, which fails their slice",
+	  .example = "chip fail c1/3.0.1 --reason 'HBM errors'", .details = WHAT },
+	{ "chip", "drain", "WHAT", 1, 1, OPT(REASON) | OPT(DRY_RUN), drain,
+	  .summary = "Keep new work off chips; their slice runs on",
+	  .example = "chip drain c7/h3 --reason 'firmware update'", .details = WHAT },
+	{ "chip", "repair", "WHAT", 1, 1, OPT(DRY_RUN), repair, .summary = "Put chips back in use",
+	  .example = "chip repair c1", .details = WHAT },
+	{},
+};

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ocsctl.h"
+
+static int list(struct call *call)
+{
+	int err = take(call, (struct ocs_query){ .parts = OCS_PART_CIRCUITS,
+						 .slice = call->options[OPT_SLICE],
+						 .sw = *call->args });
+	struct output *out = &call->out;
+
+	if (err)
+		return err;
+	begin_list(out);
+	for (size_t i = 0; i < call->snapshot->n_circuits; i++) {
+		const struct ocs_circuit *circuit = &call->snapshot->circuits[i];
+
+		begin_record(out);
+		put_text(out, "switch", circuit->switch_name);
+		put_number(out, "a", circuit->port[OCS_SIDE_A]);
+		put_number(out, "b", circuit->port[OCS_SIDE_B]);
+		put_text(out, "status", ocs_status_name(circuit->status));
+		put_text(out, "origin", ocs_origin_name(circuit->origin));
+		put_text(out, "slice", circuit->slice);
+		end_record(out);
+	}
+	end_list(out, "no circuits");
+	return EXIT_DONE;
+}
+
+static int add(struct call *call)
+{
+	struct ocs_transaction transaction;
+	struct ocs_port_name one, other;
+	int err;
+
+	err = ocs_parse_port(call->args[0], &one, &call->error)
+		      ?: ocs_parse_port(call->args[1], &other, &call->error);
+	err = err
+		      ?: ocs_circuit_add(call->client, &one, &other, call->flags, &transaction,
+					 &call->error);
+	return err
+		       ?: done(call, &transaction, "%s %s to %s",
+			       transaction.repeated ? "already joined" : "joined", call->args[0],
+			       call->args[1]);
+}
+
+static int delete_circuit(struct call *call)
+{
+	struct ocs_transaction transaction;
+	struct ocs_port_name port;
+	int err;
+
+	err = ocs_parse_port(*call->args, &port, &call->error)
+		      ?: ocs_circuit_delete(call->client, &port, call->flags, &transaction,
+					    &call->error);
+	if (err)
+		return hint_at_force(call, err);
+	return done(call, &transaction, "%s circuit on %s",
+		    transaction.repeated ? "there is no" : "deleted the", *call->args);
+}
+
+const struct command circuit_commands[] = {
+	{ "circuit", "list", "[SWITCH]", 0, 1, OPT(SLICE), list,
+	  .summary = "List the circuits that the hardware has",
+	  .example = "circuit list --slice train" },
+	{ "circuit", "add", "A-PORT B-PORT", 2, 2, OPT(DRY_RUN), add,
+	  .summary = "Join two ports by hand", .example = "circuit add ocs7/130A ocs7/131B",
+	  .details = "Placement keeps off the cubes that the circuit ends on." },
+	{ "circuit", "delete", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), delete_circuit,
+	  .summary = "Break the circuit on a port", .example = "circuit delete ocs7/130A" },
+	{},
+};

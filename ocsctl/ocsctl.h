@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef OCSCTL_H
+#define OCSCTL_H
+
+#include <errno.h>
+#include <ocs/ocs.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "output.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+#define PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
+
+enum exit_status {
+	EXIT_DONE,
+	EXIT_REFUSED,
+	EXIT_USAGE,
+	EXIT_FAULTS,
+	EXIT_NO_ROOM,
+};
+
+/* options.c describes each. */
+enum option_id {
+	OPT_JSON,
+	OPT_POD,
+	OPT_HELP,
+	OPT_VERSION,
+	OPT_SHAPE,
+	OPT_TWISTED,
+	OPT_TYPE,
+	OPT_ON,
+	OPT_TO,
+	OPT_AVOID,
+	OPT_OWNER,
+	OPT_ID,
+	OPT_ALLOW_DEGRADED,
+	OPT_REQUIRE,
+	OPT_LIGHT_ONLY,
+	OPT_WAIT,
+	OPT_REASON,
+	OPT_SLICE,
+	OPT_CUBES,
+	OPT_SETTLE_MS,
+	OPT_SKIP,
+	OPT_COUNT,
+	OPT_CABLES,
+	OPT_CSV,
+	OPT_PRUNE,
+	OPT_HOST,
+	OPT_FORCE,
+	OPT_DRY_RUN,
+	N_OPTIONS,
+};
+
+#define OPT(name) (UINT64_C(1) << OPT_##name)
+#define GLOBAL_OPTIONS (OPT(JSON) | OPT(POD) | OPT(HELP) | OPT(VERSION))
+
+/**
+ * struct call - one run of ocsctl
+ * @options: the value of each option; empty for one that takes none, NULL if not given
+ * @args: the words after the verb, then NULL
+ * @n_args: how many
+ * @flags: the options that are an enum ocs_flag
+ * @client: open unless the command is offline
+ * @snapshot: from take(); freed at the end
+ * @error: why a command failed
+ * @out: standard output
+ */
+struct call {
+	const char *options[N_OPTIONS];
+	char **args;
+	int n_args;
+	unsigned int flags;
+	struct ocs_client *client;
+	struct ocs_snapshot *snapshot;
+	struct ocs_error error;
+	struct output out;
+};
+
+/**
+ * struct command - a verb of an object; a table of them ends with an empty one
+ * @object: the first word
+ * @verb: the second, or NULL if there is none
+ * @args: its arguments, for the help
+ * @min_args: the fewest
+ * @max_args: the most
+ * @options: OPT() of those that it takes beside the global ones
+ * @run: returns an enum exit_status, or a negative errno with a message in the call
+ * @summary: one line
+ * @example: a command line, without the name of the program
+ * @details: more lines for its own help, or NULL
+ * @offline: it needs no client
+ */
+struct command {
+	const char *object;
+	const char *verb;
+	const char *args;
+	int min_args;
+	int max_args;
+	uint64_t options;
+	int (*run)(struct call *call);
+	const char *summary;
+	const char *example;
+	const char *details;
+	bool offline;
+};
+
+extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
+	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
+	circuit_commands[], monitor_commands[];
+
+/* Evaluates to @err. */
+#define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
+
+/* main.c: the command after @command, or the first; NULL after the last */
+const struct command *next_command(const struct command *command);
+
+#define ocs_for_each_command(it) \
+	for (const struct command *it = next_command(NULL); (it); (it) = next_command(it))
+
+/* options.c */
+int parse_options(struct call *call, int argc, char **argv);
+int check_options(struct call *call, const struct command *command);
+void print_options(uint64_t options);
+/* Leaves @number alone if the option is not given. */
+int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,
+		  uint32_t *number);
+
+/* help.c */
+void print_help(const char *object, const struct command *command);
+
+/* call.c */
+void set_error(struct call *call, const char *format, ...) PRINTF(2);
+void add_error(struct call *call, const char *format, ...) PRINTF(2);
+int report_failure(struct call *call, int err);
+/* Replace the call's snapshot. @query gets the pod from --pod. */
+int take(struct call *call, struct ocs_query query);
+/* Say that a change is made: a line, or a JSON object. @transaction may be NULL. */
+int done(struct call *call, const struct ocs_transaction *transaction, const char *format, ...)
+	PRINTF(3);
+void put_transaction(struct output *out, const struct ocs_transaction *transaction);
+
+/* port.c: returns @err */
+int hint_at_force(struct call *call, int err);
+
+/* slice.c */
+void put_slice(struct output *out, const struct ocs_pod *pod, const struct ocs_slice *slice);
+/* For example "c0-c7, c9"; for the caller to free. */
+char *members_text(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
+		   size_t count);
+
+static inline const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+#endif

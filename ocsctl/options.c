@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Every option, once: for parsing and for the help. */
+#include <getopt.h>
+
+#include "ocsctl.h"
+
+#define FIRST_ID 256
+
+static const struct {
+	const char *name;
+	const char *value;
+	const char *help;
+	unsigned int flag;
+} options[N_OPTIONS] = {
+	[OPT_JSON] = { "json", NULL, "print JSON (also -j)", 0 },
+	[OPT_POD] = { "pod", "NAME", "the pod, where there are several", 0 },
+	[OPT_HELP] = { "help", NULL, "explain a command (also -h)", 0 },
+	[OPT_VERSION] = { "version", NULL, "print the version", 0 },
+	[OPT_SHAPE] = { "shape", "XxYxZ", "the sides in chips, in any order", 0 },
+	[OPT_TWISTED] = { "twisted", NULL, "twist the torus: kxkx2k, kx2kx2k or kx2k", 0 },
+	[OPT_TYPE] = { "type", "TYPE", "a type such as v5p-1024, which counts cores", 0 },
+	[OPT_ON] = { "on", "WHAT,...", "use only these cubes or hosts, in this order", 0 },
+	[OPT_TO] = { "to", "CUBE,...", "take the replacement from here", 0 },
+	[OPT_AVOID] = { "avoid", "WHAT,...", "keep off these cubes, hosts or chips", 0 },
+	[OPT_OWNER] = { "owner", "LABEL", "the owner; refuse a slice that has another", 0 },
+	[OPT_ID] = { "id", "N", "refuse a slice that has another id", 0 },
+	[OPT_ALLOW_DEGRADED] = { "allow-degraded", NULL, "accept a slice that lacks some links",
+				 OCS_ALLOW_DEGRADED },
+	[OPT_REQUIRE] = { "require", "KIND,...", "fail without evidence on light or neighbours",
+			  0 },
+	[OPT_LIGHT_ONLY] = { "light-only", NULL, "hosts report light, not whom they hear", 0 },
+	[OPT_WAIT] = { "wait", "SECONDS", "wait this long for reports in each setting", 0 },
+	[OPT_REASON] = { "reason", "TEXT", "why, for 'chip list'", 0 },
+	[OPT_SLICE] = { "slice", "NAME", "only those that end on this slice", 0 },
+	[OPT_CUBES] = { "cubes", "N", "this many cubes; the switches grow to fit", 0 },
+	[OPT_SETTLE_MS] = { "settle-ms", "MS", "how long a switch takes over a batch (10)", 0 },
+	[OPT_SKIP] = { "skip", "N", "let this many batches pass first", 0 },
+	[OPT_COUNT] = { "count", "N", "stop after this many", 0 },
+	[OPT_CABLES] = { "cables", "FILE", "take the cabling from this CSV file", 0 },
+	[OPT_CSV] = { "csv", NULL, "print only the cabling, as CSV", 0 },
+	[OPT_PRUNE] = { "prune", NULL, "retire what the file leaves out", OCS_PRUNE },
+	[OPT_HOST] = { "host", "HOST", "the host that made the report", 0 },
+	[OPT_FORCE] = { "force", NULL, "do it even if that harms a slice", OCS_FORCE },
+	[OPT_DRY_RUN] = { "dry-run", NULL, "check and say what would happen; change nothing",
+			  OCS_DRY_RUN },
+};
+
+static int take_option(struct call *call, int id)
+{
+	if (call->options[id] && optarg && strcmp(call->options[id], optarg))
+		return fail(call, -EINVAL, "--%s is given twice", options[id].name);
+	call->options[id] = optarg ?: "";
+	call->flags |= options[id].flag;
+	return 0;
+}
+
+/* Reads to the end even after an error, so that -j counts wherever it stands. */
+int parse_options(struct call *call, int argc, char **argv)
+{
+	struct option table[N_OPTIONS + 1] = {};
+	int code, err = 0;
+
+	for (int id = 0; id < N_OPTIONS; id++)
+		table[id] = (struct option){ options[id].name, !!options[id].value, NULL,
+					     FIRST_ID + id };
+	/* The words are gathered at the front of argv, behind the point that getopt has reached. */
+	call->args = argv;
+	while ((code = getopt_long(argc, argv, "-:jh", table, NULL)) != -1) {
+		if (code == 1)
+			call->args[call->n_args++] = optarg;
+		else if (code == 'j' || code == 'h')
+			call->options[code == 'j' ? OPT_JSON : OPT_HELP] = "";
+		else if (code >= FIRST_ID)
+			err = take_option(call, code - FIRST_ID) ?: err;
+		else if (code == ':')
+			err = fail(call, -EINVAL, "%.40s needs a value", argv[optind - 1]);
+		else if (optopt && optopt < FIRST_ID)
+			err = fail(call, -EINVAL, "no option -%c; see 'ocsctl --help'", optopt);
+		else
+			err = fail(call, -EINVAL, "no option %.40s; see 'ocsctl --help'",
+				   argv[optind - 1]);
+	}
+	while (optind < argc)
+		call->args[call->n_args++] = argv[optind++];
+	call->args[call->n_args] = NULL;
+	return err;
+}
+
+int check_options(struct call *call, const struct command *command)
+{
+	for (int id = 0; id < N_OPTIONS; id++)
+		if (call->options[id] && !((command->options | GLOBAL_OPTIONS) >> id & 1))
+			return fail(call, -EINVAL, "%s%s%s does not take --%s", command->object,
+				    command->verb ? " " : "", command->verb ?: "",
+				    options[id].name);
+	return 0;
+}
+
+void print_options(uint64_t mask)
+{
+	for (int id = 0; id < N_OPTIONS; id++) {
+		int width;
+
+		if (!(mask >> id & 1))
+			continue;
+		width = printf("  --%s %s", options[id].name, options[id].value ?: "");
+		printf("%*s%s\n", 24 - width, "", options[id].help);
+	}
+}
+
+int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,
+		  uint32_t *number)
+{
+	const char *text = call->options[id];
+
+	if (text && (!ocs_scan_number(&text, max, number) || *text || *number < min))
+		return fail(call, -EINVAL, "--%s takes a whole number from %u to %u, not '%.40s'",
+			    options[id].name, min, max, call->options[id]);
+	return 0;
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ocsctl.h"
+
+static void put_port(struct output *out, const struct ocs_snapshot *pods,
+		     const struct ocs_port *port)
+{
+	const struct ocs_pod *pod = NULL;
+
+	for (size_t i = 0; port->pod && i < pods->n_pods; i++)
+		if (!strcmp(pods->pods[i].name, port->pod))
+			pod = &pods->pods[i];
+	begin_record(out);
+	put_text(out, "port", ocs_port_text(port->switch_name, port->side, port->number).text);
+	put_text(out, "status", ocs_status_name(port->status));
+	put_text(out, "override", ocs_override_name(port->override));
+	put_text(out, "peer",
+		 port->peer ? ocs_port_text(port->switch_name, !port->side, port->peer).text
+			    : NULL);
+	put_decibels(out, "power", port->power);
+	put_decibels(out, "loss", port->loss);
+	put_text(out, "cable", pod ? ocs_end_text(pod, port->end).text : NULL);
+	put_text(out, "slice", port->slice);
+	put_flag(out, "reserved", port->reserved);
+	out->json_only = out->in_list;
+	put_text(out, "pod", port->pod);
+	out->json_only = true;
+	put_text(out, "switch", port->switch_name);
+	end_record(out);
+}
+
+static int list(struct call *call)
+{
+	int err = take(call, (struct ocs_query){ .parts = OCS_PART_PORTS | OCS_PART_PODS,
+						 .sw = *call->args });
+
+	if (err)
+		return err;
+	begin_list(&call->out);
+	for (size_t i = 0; i < call->snapshot->n_ports; i++)
+		put_port(&call->out, call->snapshot, &call->snapshot->ports[i]);
+	end_list(&call->out, "no ports");
+	return EXIT_DONE;
+}
+
+static int show(struct call *call)
+{
+	struct ocs_snapshot *snapshot;
+	struct ocs_port_name name;
+	int err;
+
+	err = ocs_parse_port(*call->args, &name, &call->error)
+		      ?: take(call, (struct ocs_query){ .parts = OCS_PART_PODS });
+	err = err ?: ocs_port_get(call->client, &name, &snapshot, &call->error);
+	if (err)
+		return err;
+	put_port(&call->out, call->snapshot, snapshot->ports);
+	ocs_snapshot_free(snapshot);
+	return EXIT_DONE;
+}
+
+int hint_at_force(struct call *call, int err)
+{
+	if (err == -EBUSY && !(call->flags & OCS_FORCE) &&
+	    strstr(call->error.message, "belongs to a slice"))
+		add_error(call, "\n  --force does it anyway, and takes a link from the slice");
+	return err;
+}
+
+static int set_blocked(struct call *call, bool block)
+{
+	struct ocs_transaction transaction;
+	struct ocs_port_name port;
+	int err;
+
+	err = ocs_parse_port(*call->args, &port, &call->error)
+		      ?: ocs_port_block(call->client, &port, block, call->flags, &transaction,
+					&call->error);
+	if (err)
+		return hint_at_force(call, err);
+	return done(call, &transaction, "%s %s", block ? "blocked" : "unblocked", *call->args);
+}
+
+static int block(struct call *call)
+{
+	return set_blocked(call, true);
+}
+
+static int unblock(struct call *call)
+{
+	return set_blocked(call, false);
+}
+
+static int replace(struct call *call)
+{
+	struct ocs_transaction transaction;
+	struct ocs_port_name port, spare;
+	int err;
+
+	err = ocs_parse_port(call->args[0], &port, &call->error)
+		      ?: ocs_parse_port(call->args[1], &spare, &call->error);
+	err = err
+		      ?: ocs_port_replace(call->client, &port, &spare, call->flags, &transaction,
+					  &call->error);
+	if (err)
+		return hint_at_force(call, err);
+	if (transaction.repeated)
+		return done(call, &transaction, "%s has no cable, and %s has one already",
+			    call->args[0], call->args[1]);
+	return done(call, &transaction,
+		    "the cable of %s is now planned on %s; move its fibre there", call->args[0],
+		    call->args[1]);
+}
+
+const struct command port_commands[] = {
+	{ "port", "list", "[SWITCH]", 0, 1, .run = list,
+	  .summary = "List ports, with power in dBm and loss in dB", .example = "port list ocs7" },
+	{ "port", "show", "PORT", 1, 1, .run = show, .summary = "Show a port",
+	  .example = "port show ocs7/13A" },
+	{ "port", "block", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), block,
+	  .summary = "Stop the light at a port; its circuit stays",
+	  .example = "port block ocs7/13A" },
+	{ "port", "unblock", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), unblock,
+	  .summary = "Let the light through again", .example = "port unblock ocs7/13A" },
+	{ "port", "replace", "PORT SPARE", 2, 2, OPT(FORCE) | OPT(DRY_RUN), replace,
+	  .summary = "Move a cable to a spare port", .example = "port replace ocs7/13A ocs7/130A",
+	  .details =
+		  "With --force, the circuit of a slice moves too; its link is down until the fibre follows." },
+	{},
+};

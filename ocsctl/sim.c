@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ocsctl.h"
+
+#define DEFAULT_SETTLE_MS 10
+#define MAX_DIRT_DB 60
+#define MAX_BATCHES 32767
+
+static int create(struct call *call)
+{
+	struct ocs_sim_pod request = { .preset = *call->args,
+				       .name = call->options[OPT_POD],
+				       .settle_ms = DEFAULT_SETTLE_MS };
+	const struct ocs_snapshot *plan;
+	int err;
+
+	err = number_option(call, OPT_CUBES, 1, OCS_MAX_CUBES, &request.n_cubes)
+		      ?: number_option(call, OPT_SETTLE_MS, 0, OCS_SIM_MAX_SETTLE_MS,
+				       &request.settle_ms);
+	err = err
+		      ?: ocs_sim_create(call->client, &request, call->flags, &call->snapshot,
+					&call->error);
+	if (err)
+		return err;
+	plan = call->snapshot;
+	return done(call, NULL,
+		    "simulated pod %s: %u chips, %u hosts, %u cubes, %zu switch%s of %ux%u",
+		    plan->pod.name, plan->pod.n_cubes * ocs_chips_a_cube(&plan->pod),
+		    plan->pod.n_cubes * ocs_hosts_a_cube(&plan->pod), plan->pod.n_cubes,
+		    plan->n_switches, plan->n_switches == 1 ? "" : "es",
+		    plan->switches->n_ports[OCS_SIDE_A], plan->switches->n_ports[OCS_SIDE_B]);
+}
+
+static int destroy(struct call *call)
+{
+	const char *pod = call->options[OPT_POD];
+
+	return ocs_sim_destroy(call->client, pod, call->flags, &call->error)
+		       ?: done(call, NULL, "no simulated pod%s%s is left", pod ? " " : "",
+			       pod ?: "");
+}
+
+/* A port, or with number 0 a switch. */
+static int parse_place(struct call *call, const char *text, bool is_port,
+		       struct ocs_port_name *place)
+{
+	if (is_port)
+		return ocs_parse_port(text, place, &call->error);
+	*place = (struct ocs_port_name){};
+	if (strlen(text) > OCS_MAX_NAME || strchr(text, '/'))
+		return fail(call, -EINVAL, "'%.80s' is not a switch; write one like ocs7", text);
+	memcpy(place->sw, text, strlen(text) + 1);
+	return 0;
+}
+
+static int parse_loss(struct call *call, const char *text, uint32_t *loss)
+{
+	char *end;
+	double decibels = strtod(text, &end);
+
+	if ((*end && strcasecmp(end, "dB")) || !(decibels >= 0.01 && decibels <= MAX_DIRT_DB))
+		return fail(call, -EINVAL, "'%.40s' is not a loss from 0.01 to %d dB", text,
+			    MAX_DIRT_DB);
+	*loss = ((uint32_t)(decibels * 1000) + 5) / 10;
+	return 0;
+}
+
+static const struct {
+	const char *name;
+	const char *args;
+} faults[] = {
+	[OCS_SIM_FAULT_STUCK] = { "stuck", "PORT" },
+	[OCS_SIM_FAULT_CUT] = { "cut", "PORT" },
+	[OCS_SIM_FAULT_DIRTY] = { "dirty", "PORT DB" },
+	[OCS_SIM_FAULT_CROSS] = { "cross", "PORT PORT" },
+	[OCS_SIM_FAULT_IDLE] = { "idle", "PORT" },
+	[OCS_SIM_FAULT_OFFLINE] = { "offline", "SWITCH" },
+	[OCS_SIM_FAULT_HANG] = { "hang", "SWITCH" },
+	[OCS_SIM_FAULT_HALF] = { "half", "SWITCH" },
+	[OCS_SIM_FAULT_LATE] = { "late", "SWITCH" },
+	[OCS_SIM_FAULT_REBOOT] = { "reboot", "SWITCH" },
+};
+
+static int fault(struct call *call)
+{
+	struct ocs_sim_fault_spec spec = {};
+	char **args = call->args;
+	int err;
+
+	while (spec.fault < ARRAY_SIZE(faults) && strcmp(faults[spec.fault].name, args[0]))
+		spec.fault++;
+	if (spec.fault == ARRAY_SIZE(faults))
+		return fail(call, -EINVAL, "no fault '%.40s'; see 'ocsctl sim fault --help'",
+			    args[0]);
+	if (call->n_args != (strchr(faults[spec.fault].args, ' ') ? 3 : 2))
+		return fail(call, -EINVAL, "write 'sim fault %s %s'", args[0],
+			    faults[spec.fault].args);
+
+	err = parse_place(call, args[1], spec.fault < OCS_SIM_FAULT_OFFLINE, &spec.port);
+	if (!err && spec.fault == OCS_SIM_FAULT_CROSS)
+		err = parse_place(call, args[2], true, &spec.peer);
+	if (!err && spec.fault == OCS_SIM_FAULT_DIRTY)
+		err = parse_loss(call, args[2], &spec.loss);
+	err = err ?: number_option(call, OPT_SKIP, 0, MAX_BATCHES, &spec.skip);
+	err = err ?: number_option(call, OPT_COUNT, 1, MAX_BATCHES, &spec.count);
+	err = err ?: ocs_sim_plant(call->client, &spec, call->flags, &call->error);
+	return err
+		       ?: done(call, NULL, "planted: %s %s%s%s", args[0], args[1],
+			       args[2] ? " " : "", args[2] ?: "");
+}
+
+static int repair(struct call *call)
+{
+	const char *text = *call->args;
+	struct ocs_port_name place;
+	int err = text ? parse_place(call, text, strchr(text, '/'), &place) : 0;
+
+	err = err ?: ocs_sim_repair(call->client, text ? &place : NULL, call->flags, &call->error);
+	return err ?: done(call, NULL, "repaired %s", text ?: "every switch and fibre");
+}
+
+const struct command sim_commands[] = {
+	{ "sim", "create", "PRESET", 1, 1, OPT(CUBES) | OPT(SETTLE_MS) | OPT(DRY_RUN), create,
+	  .summary = "Make simulated switches and load a pod on them",
+	  .example = "sim create ironwood --settle-ms 25",
+	  .details =
+		  "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab. A second pod needs a name, from --pod." },
+	{ "sim", "destroy", "", 0, 0, OPT(DRY_RUN), destroy,
+	  .summary = "Remove simulated pods, with their slices and switches",
+	  .example = "sim destroy" },
+	{ "sim", "fault", "KIND ARGS", 2, 3, OPT(SKIP) | OPT(COUNT) | OPT(DRY_RUN), fault,
+	  .summary = "Break the simulated hardware", .example = "sim fault cross ocs3/1A ocs3/2A",
+	  .details = "  stuck PORT       its mirror no longer moves\n"
+		     "  cut PORT         its fibre carries no light\n"
+		     "  dirty PORT DB    its connector loses this much more\n"
+		     "  cross PORT PORT  their fibres change places\n"
+		     "  idle PORT        the transceiver on its fibre is switched off\n"
+		     "  offline SWITCH   it loses its power and its light\n"
+		     "  hang SWITCH      it keeps its light and stops answering\n"
+		     "  reboot SWITCH    it restarts with every mirror parked\n"
+		     "  half SWITCH      it applies half of a batch; takes --skip and --count\n"
+		     "  late SWITCH      it applies a batch after its deadline; likewise" },
+	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, OPT(DRY_RUN), repair,
+	  .summary = "Mend a port, a switch or everything", .example = "sim repair ocs3" },
+	{},
+};

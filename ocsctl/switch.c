@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ocsctl.h"
+
+static void put_switch(struct output *out, const struct ocs_switch *sw)
+{
+	put_text(out, "name", sw->name);
+	put_text(out, "driver", sw->driver);
+	put_text(out, "state", ocs_switch_state_name(sw->state));
+	put_number(out, "a_ports", sw->n_ports[OCS_SIDE_A]);
+	put_number(out, "b_ports", sw->n_ports[OCS_SIDE_B]);
+	put_number(out, "circuits", sw->n_circuits);
+	put_maybe(out, "age_ms", sw->age != UINT64_MAX, sw->age);
+	out->json_only = out->in_list;
+	put_decibels(out, "loss_budget", sw->loss_budget);
+}
+
+static int list(struct call *call)
+{
+	int err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES });
+
+	if (err)
+		return err;
+	begin_list(&call->out);
+	for (size_t i = 0; i < call->snapshot->n_switches; i++) {
+		begin_record(&call->out);
+		put_switch(&call->out, &call->snapshot->switches[i]);
+		end_record(&call->out);
+	}
+	end_list(&call->out, "no switches");
+	return EXIT_DONE;
+}
+
+static void put_slices(struct output *out, const struct ocs_snapshot *snapshot)
+{
+	struct json_object *array = must(json_object_new_array());
+	size_t size;
+	char *text;
+	FILE *file = must(open_memstream(&text, &size));
+
+	for (size_t i = 0; i < snapshot->n_slices; i++) {
+		append(array, json_object_new_string(snapshot->slices[i].name));
+		fprintf(file, "%s%s", i ? ", " : "", snapshot->slices[i].name);
+	}
+	fclose(file);
+	put_json(out, "slices", array);
+	if (!out->json)
+		put_text(out, "slices", size ? text : NULL);
+	free(text);
+}
+
+static int show(struct call *call)
+{
+	int err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES | OCS_PART_SLICES,
+						 .sw = *call->args });
+	const struct ocs_switch *sw = err ? NULL : ocs_switch_by_name(call->snapshot, *call->args);
+
+	if (!sw)
+		return err ?: fail(call, -ENOENT, "the switch has just been deleted");
+	begin_record(&call->out);
+	put_switch(&call->out, sw);
+	put_slices(&call->out, call->snapshot);
+	end_record(&call->out);
+	return EXIT_DONE;
+}
+
+static int sync_switch(struct call *call)
+{
+	struct ocs_transaction transaction;
+	int err = ocs_switch_sync(call->client, *call->args, call->flags, &transaction,
+				  &call->error);
+
+	if (err)
+		return err;
+	if (transaction.faults.count)
+		return fail(call, -EIO, "%s is not yet as it should be: %s", *call->args,
+			    ocs_faults_text(&transaction.faults).message);
+	return done(call, &transaction, "%s is as it should be: %u circuit%s made, %u broken",
+		    *call->args, transaction.added, plural(transaction.added), transaction.removed);
+}
+
+static int fence(struct call *call)
+{
+	return ocs_switch_fence(call->client, *call->args, call->flags, &call->error)
+		       ?: done(call, NULL, "%s counts as dark until it answers again", *call->args);
+}
+
+static int delete_switch(struct call *call)
+{
+	int err = ocs_switch_delete(call->client, *call->args, call->flags, &call->error);
+
+	if (err == -ENOENT)
+		return done(call, NULL, "there is no switch %s", *call->args);
+	return err ?: done(call, NULL, "deleted switch %s", *call->args);
+}
+
+const struct command switch_commands[] = {
+	{ "switch", "list", "", .run = list, .summary = "List the switches",
+	  .example = "switch list" },
+	{ "switch", "show", "NAME", 1, 1, .run = show,
+	  .summary = "Show a switch and the slices that depend on it",
+	  .example = "switch show ocs7" },
+	{ "switch", "sync", "NAME", 1, 1, OPT(DRY_RUN), sync_switch,
+	  .summary = "Make its missing circuits and break its leftover ones",
+	  .example = "switch sync ocs7",
+	  .details = "Foreign circuits stay. A switch that comes back is put right without this." },
+	{ "switch", "fence", "NAME", 1, 1, OPT(DRY_RUN), fence,
+	  .summary = "Declare an unreachable switch dark", .example = "switch fence ocs7",
+	  .details =
+		  "Do this only after cutting its power. The cubes that its leftover circuits join\n"
+		  "can then go to different slices, and the slices that use it turn degraded." },
+	{ "switch", "delete", "NAME", 1, 1, OPT(DRY_RUN), delete_switch,
+	  .summary = "Forget a switch that has no cables and no driver",
+	  .example = "switch delete ocs48" },
+	{},
+};
