@@ -7,9 +7,6 @@
 #define SUBJECTS_SHOWN 8
 #define MAX_WAIT 3600
 
-#define ocs_for_each_evidence(kind) \
-	for (unsigned int kind = 1; ocs_evidence_name(kind); (kind) <<= 1)
-
 static int read_required(struct call *call, unsigned int *required)
 {
 	*required = 0;
@@ -17,7 +14,7 @@ static int read_required(struct call *call, unsigned int *required)
 		size_t length = strcspn(word, ",");
 		unsigned int found = 0;
 
-		ocs_for_each_evidence(kind)
+		for (unsigned int kind = 1; ocs_evidence_name(kind); kind <<= 1)
 			if (length == strlen(ocs_evidence_name(kind)) &&
 			    !strncasecmp(word, ocs_evidence_name(kind), length))
 				found = kind;
@@ -58,7 +55,7 @@ static void put_verdict(struct output *out, const struct ocs_verdict *verdict)
 	struct json_object *unchecked = must(json_object_new_array());
 	struct json_object *reasons = must(json_object_new_object());
 
-	ocs_for_each_evidence(kind)
+	for (unsigned int kind = 1; ocs_evidence_name(kind); kind <<= 1)
 		if (verdict->evidence & kind)
 			append(evidence, json_object_new_string(ocs_evidence_name(kind)));
 	for (size_t i = 0; i < verdict->n_gaps; i++) {
@@ -112,7 +109,7 @@ static int finish(struct call *call, struct ocs_verdict *verdict)
 			printf("  %s: %s\n", verdict->findings[i].kind,
 			       verdict->findings[i].message);
 		printf("  evidence: %s", verdict->evidence ? "" : "none");
-		ocs_for_each_evidence(kind) {
+		for (unsigned int kind = 1; ocs_evidence_name(kind); kind <<= 1) {
 			if (verdict->evidence & kind) {
 				printf("%s%s", separator, ocs_evidence_name(kind));
 				separator = ", ";
@@ -125,16 +122,17 @@ static int finish(struct call *call, struct ocs_verdict *verdict)
 	return status;
 }
 
-static int verify(struct call *call)
+static int slice_verify(struct call *call)
 {
 	struct output *out = &call->out;
 	struct ocs_verdict verdict;
 	unsigned int required;
 	int err;
 
-	err = read_required(call, &required)
-		      ?: ocs_slice_verify(call->client, call->options[OPT_POD], *call->args,
-					  required, &verdict, &call->error);
+	err = read_required(call, &required);
+	if (!err)
+		err = ocs_slice_verify(call->client, call->options[OPT_POD], *call->args, required,
+				       &verdict, &call->error);
 	if (err)
 		return err;
 	if (out->json) {
@@ -156,7 +154,7 @@ static int verify(struct call *call)
 	return finish(call, &verdict);
 }
 
-static int audit(struct call *call)
+static int pod_audit(struct call *call)
 {
 	struct ocs_audit how = { .pod = call->options[OPT_POD],
 				 .flags = call->flags,
@@ -164,8 +162,9 @@ static int audit(struct call *call)
 	struct ocs_verdict verdict;
 	int err;
 
-	err = read_required(call, &how.required)
-		      ?: number_option(call, OPT_WAIT, 0, MAX_WAIT, &how.wait_ms);
+	err = read_required(call, &how.required);
+	if (!err)
+		err = number_option(call, OPT_WAIT, 0, MAX_WAIT, &how.wait_ms);
 	how.wait_ms *= 1000;
 	err = err ?: ocs_pod_audit(call->client, &how, &verdict, &call->error);
 	if (err)
@@ -187,12 +186,13 @@ static int audit(struct call *call)
 }
 
 const struct command check_commands[] = {
-	{ "slice", "verify", "NAME", 1, 1, OPT(REQUIRE), verify,
+	{ "slice", "verify", "NAME", 1, 1, OPT(REQUIRE), slice_verify,
 	  .summary = "Read the hardware back and compare it with the shape",
 	  .example = "slice verify train --require light,neighbours",
 	  .details = "Exits 3 if it finds a fault. It moves no mirror." },
 	{ "pod", "audit", "", 0, 0, OPT(REQUIRE) | OPT(LIGHT_ONLY) | OPT(WAIT) | OPT(DRY_RUN),
-	  audit, .summary = "Check the cabling of the free cubes", .example = "pod audit --wait 60",
+	  pod_audit, .summary = "Check the cabling of the free cubes",
+	  .example = "pod audit --wait 60",
 	  .details =
 		  "It holds the free cubes while it tries a few settings, and never touches a circuit\n"
 		  "that is in use. Real hosts must send 'link report' in each setting; see --wait.\n"

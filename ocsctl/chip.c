@@ -31,7 +31,7 @@ static const char *slice_of(const struct ocs_snapshot *snapshot, struct ocs_memb
 	return NULL;
 }
 
-static int list(struct call *call)
+static int chip_list(struct call *call)
 {
 	int err = take_marks(call);
 	const struct ocs_snapshot *snapshot = call->snapshot;
@@ -100,9 +100,10 @@ static int mark(struct call *call, enum ocs_health health)
 
 	if (strlen(reason) > OCS_MAX_TEXT)
 		return fail(call, -EINVAL, "a reason has at most %d bytes", OCS_MAX_TEXT);
-	err = take_marks(call)
-		      ?: ocs_parse_chips_list(call->snapshot, *call->args, &what, &count,
-					      &call->error);
+	err = take_marks(call);
+	if (!err)
+		err = ocs_parse_chips_list(call->snapshot, *call->args, &what, &count,
+					   &call->error);
 	if (err)
 		return err;
 	memcpy(request.reason, reason, strlen(reason) + 1);
@@ -121,17 +122,17 @@ static int mark(struct call *call, enum ocs_health health)
 	return EXIT_DONE;
 }
 
-static int mark_failed(struct call *call)
+static int chip_fail(struct call *call)
 {
 	return mark(call, OCS_HEALTH_FAILED);
 }
 
-static int drain(struct call *call)
+static int chip_drain(struct call *call)
 {
 	return mark(call, OCS_HEALTH_DRAINED);
 }
 
-static int repair(struct call *call)
+static int chip_repair(struct call *call)
 {
 	return mark(call, OCS_HEALTH_HEALTHY);
 }
@@ -139,15 +140,15 @@ static int repair(struct call *call)
 #define WHAT "WHAT is a chip, a host or a cube, or several with commas between."
 
 const struct command chip_commands[] = {
-	{ "chip", "list", "", .run = list, .summary = "List the chips that are failed or drained",
-	  .example = "chip list" },
-	{ "chip", "fail", "WHAT", 1, 1, OPT(REASON) | OPT(DRY_RUN), mark_failed,
+	{ "chip", "list", "", .run = chip_list,
+	  .summary = "List the chips that are failed or drained", .example = "chip list" },
+	{ "chip", "fail", "WHAT", 1, 1, OPT(REASON) | OPT(DRY_RUN), chip_fail,
 	  .summary = "Mark chips failed, which fails their slice",
 	  .example = "chip fail c1/3.0.1 --reason 'HBM errors'", .details = WHAT },
-	{ "chip", "drain", "WHAT", 1, 1, OPT(REASON) | OPT(DRY_RUN), drain,
+	{ "chip", "drain", "WHAT", 1, 1, OPT(REASON) | OPT(DRY_RUN), chip_drain,
 	  .summary = "Keep new work off chips; their slice runs on",
 	  .example = "chip drain c7/h3 --reason 'firmware update'", .details = WHAT },
-	{ "chip", "repair", "WHAT", 1, 1, OPT(DRY_RUN), repair, .summary = "Put chips back in use",
-	  .example = "chip repair c1", .details = WHAT },
+	{ "chip", "repair", "WHAT", 1, 1, OPT(DRY_RUN), chip_repair,
+	  .summary = "Put chips back in use", .example = "chip repair c1", .details = WHAT },
 	{},
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ocsctl.h"
 
-static int list(struct call *call)
+static int circuit_list(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_CIRCUITS,
 						 .slice = call->options[OPT_SLICE],
@@ -27,32 +27,35 @@ static int list(struct call *call)
 	return EXIT_DONE;
 }
 
-static int add(struct call *call)
+static int circuit_add(struct call *call)
 {
 	struct ocs_transaction transaction;
 	struct ocs_port_name one, other;
 	int err;
 
-	err = ocs_parse_port(call->args[0], &one, &call->error)
-		      ?: ocs_parse_port(call->args[1], &other, &call->error);
-	err = err
-		      ?: ocs_circuit_add(call->client, &one, &other, call->flags, &transaction,
-					 &call->error);
-	return err
-		       ?: done(call, &transaction, "%s %s to %s",
-			       transaction.repeated ? "already joined" : "joined", call->args[0],
-			       call->args[1]);
+	err = ocs_parse_port(call->args[0], &one, &call->error);
+	if (!err)
+		err = ocs_parse_port(call->args[1], &other, &call->error);
+	if (!err)
+		err = ocs_circuit_add(call->client, &one, &other, call->flags, &transaction,
+				      &call->error);
+	if (err)
+		return err;
+	return done(call, &transaction, "%s %s to %s",
+		    transaction.repeated ? "already joined" : "joined", call->args[0],
+		    call->args[1]);
 }
 
-static int delete_circuit(struct call *call)
+static int circuit_delete(struct call *call)
 {
 	struct ocs_transaction transaction;
 	struct ocs_port_name port;
 	int err;
 
-	err = ocs_parse_port(*call->args, &port, &call->error)
-		      ?: ocs_circuit_delete(call->client, &port, call->flags, &transaction,
-					    &call->error);
+	err = ocs_parse_port(*call->args, &port, &call->error);
+	if (!err)
+		err = ocs_circuit_delete(call->client, &port, call->flags, &transaction,
+					 &call->error);
 	if (err)
 		return hint_at_force(call, err);
 	return done(call, &transaction, "%s circuit on %s",
@@ -60,13 +63,13 @@ static int delete_circuit(struct call *call)
 }
 
 const struct command circuit_commands[] = {
-	{ "circuit", "list", "[SWITCH]", 0, 1, OPT(SLICE), list,
+	{ "circuit", "list", "[SWITCH]", 0, 1, OPT(SLICE), circuit_list,
 	  .summary = "List the circuits that the hardware has",
 	  .example = "circuit list --slice train" },
-	{ "circuit", "add", "A-PORT B-PORT", 2, 2, OPT(DRY_RUN), add,
+	{ "circuit", "add", "A-PORT B-PORT", 2, 2, OPT(DRY_RUN), circuit_add,
 	  .summary = "Join two ports by hand", .example = "circuit add ocs7/130A ocs7/131B",
 	  .details = "Placement keeps off the cubes that the circuit ends on." },
-	{ "circuit", "delete", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), delete_circuit,
+	{ "circuit", "delete", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), circuit_delete,
 	  .summary = "Break the circuit on a port", .example = "circuit delete ocs7/130A" },
 	{},
 };

@@ -51,15 +51,14 @@ static void put_outcome(struct output *out, const struct ocs_transaction *transa
 
 static void put_mark(struct call *call, const struct ocs_mark *mark)
 {
+	const struct ocs_query query = { .parts = OCS_PART_HOSTS, .pod = mark->pod };
 	struct ocs_snapshot *snapshot = NULL;
 	struct ocs_client *client;
 	char *what = NULL;
 
 	/* Names need the geometry of the pod. A client of its own works across reloads. */
 	if (!ocs_open(&client, &call->error) &&
-	    !ocs_snapshot_take(client,
-			       &(struct ocs_query){ .parts = OCS_PART_HOSTS, .pod = mark->pod },
-			       &snapshot, &call->error))
+	    !ocs_snapshot_take(client, &query, &snapshot, &call->error))
 		what = members_text(snapshot, &mark->what, 1);
 	put_word(&call->out, "pod", mark->pod);
 	put_count(&call->out, "cube", mark->what.cube);
@@ -135,8 +134,9 @@ static int monitor(struct call *call)
 	uint32_t left = 0;
 	int err;
 
-	err = number_option(call, OPT_COUNT, 1, UINT32_MAX, &left)
-		      ?: ocs_monitor_open(&events, &call->error);
+	err = number_option(call, OPT_COUNT, 1, UINT32_MAX, &left);
+	if (!err)
+		err = ocs_monitor_open(&events, &call->error);
 	if (err)
 		return err;
 	for (;;) {

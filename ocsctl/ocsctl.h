@@ -118,7 +118,7 @@ extern const struct command sim_commands[], slice_commands[], slice_change_comma
 const struct command *next_command(const struct command *command);
 
 #define ocs_for_each_command(it) \
-	for (const struct command *it = next_command(NULL); (it); (it) = next_command(it))
+	for (const struct command *(it) = next_command(NULL); (it); (it) = next_command(it))
 
 /* options.c */
 int parse_options(struct call *call, int argc, char **argv);

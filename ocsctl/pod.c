@@ -28,7 +28,7 @@ static void put_pod(struct output *out, const struct ocs_snapshot *snapshot)
 	end_record(out);
 }
 
-static int list(struct call *call)
+static int pod_list(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_PODS });
 	struct ocs_snapshot **pods;
@@ -58,7 +58,7 @@ static int list(struct call *call)
 	return err;
 }
 
-static int show(struct call *call)
+static int pod_show(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_CUBES, .pod = *call->args });
 
@@ -67,7 +67,7 @@ static int show(struct call *call)
 	return err;
 }
 
-static int cables(struct call *call)
+static int pod_cables(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_CABLES | OCS_PART_SWITCHES,
 						 .pod = *call->args });
@@ -96,29 +96,28 @@ static int cables(struct call *call)
 	return EXIT_DONE;
 }
 
-static int delete_pod(struct call *call)
+static int pod_delete(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_POD, .pod = *call->args });
 
 	if (err == -ENOENT || err == -ENODEV)
 		return done(call, NULL, "there is no such pod");
-	err = err
-		      ?: ocs_pod_delete(call->client, call->snapshot->pod.name, call->flags,
-					&call->error);
+	if (!err)
+		err = ocs_pod_delete(call->client, call->snapshot->pod.name, call->flags,
+				     &call->error);
 	if (err == -EBUSY)
 		add_error(call, "; delete the slices of %s first", call->snapshot->pod.name);
 	return err ?: done(call, NULL, "deleted pod %s", call->snapshot->pod.name);
 }
 
 const struct command pod_commands[] = {
-	{ "pod", "list", "", .run = list, .summary = "List the pods", .example = "pod list" },
-	{ "pod", "show", "[NAME]", 0, 1, .run = show, .summary = "Show a pod and how full it is",
-	  .example = "pod show" },
-	{ "pod", "cables", "[NAME]", 0, 1, .run = cables,
+	{ "pod", "list", "", .run = pod_list, .summary = "List the pods", .example = "pod list" },
+	{ "pod", "show", "[NAME]", 0, 1, .run = pod_show,
+	  .summary = "Show a pod and how full it is", .example = "pod show" },
+	{ "pod", "cables", "[NAME]", 0, 1, .run = pod_cables,
 	  .summary = "List its link ends and their ports", .example = "-j pod cables" },
-	{ "pod", "delete", "[NAME]", 0, 1, OPT(DRY_RUN), delete_pod,
+	{ "pod", "delete", "[NAME]", 0, 1, OPT(DRY_RUN), pod_delete,
 	  .summary = "Forget a pod that has no slices", .example = "pod delete --dry-run",
-	  .details =
-		  "Its cabling and health marks are lost; its switches stay, and no mirror moves." },
+	  .details = "Its cabling and marks are lost; its switches stay, and no mirror moves." },
 	{},
 };

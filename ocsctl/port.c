@@ -28,7 +28,7 @@ static void put_port(struct output *out, const struct ocs_snapshot *pods,
 	end_record(out);
 }
 
-static int list(struct call *call)
+static int port_list(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_PORTS | OCS_PART_PODS,
 						 .sw = *call->args });
@@ -42,14 +42,15 @@ static int list(struct call *call)
 	return EXIT_DONE;
 }
 
-static int show(struct call *call)
+static int port_show(struct call *call)
 {
 	struct ocs_snapshot *snapshot;
 	struct ocs_port_name name;
 	int err;
 
-	err = ocs_parse_port(*call->args, &name, &call->error)
-		      ?: take(call, (struct ocs_query){ .parts = OCS_PART_PODS });
+	err = ocs_parse_port(*call->args, &name, &call->error);
+	if (!err)
+		err = take(call, (struct ocs_query){ .parts = OCS_PART_PODS });
 	err = err ?: ocs_port_get(call->client, &name, &snapshot, &call->error);
 	if (err)
 		return err;
@@ -72,35 +73,37 @@ static int set_blocked(struct call *call, bool block)
 	struct ocs_port_name port;
 	int err;
 
-	err = ocs_parse_port(*call->args, &port, &call->error)
-		      ?: ocs_port_block(call->client, &port, block, call->flags, &transaction,
-					&call->error);
+	err = ocs_parse_port(*call->args, &port, &call->error);
+	if (!err)
+		err = ocs_port_block(call->client, &port, block, call->flags, &transaction,
+				     &call->error);
 	if (err)
 		return hint_at_force(call, err);
 	return done(call, &transaction, "%s %s", block ? "blocked" : "unblocked", *call->args);
 }
 
-static int block(struct call *call)
+static int port_block(struct call *call)
 {
 	return set_blocked(call, true);
 }
 
-static int unblock(struct call *call)
+static int port_unblock(struct call *call)
 {
 	return set_blocked(call, false);
 }
 
-static int replace(struct call *call)
+static int port_replace(struct call *call)
 {
 	struct ocs_transaction transaction;
 	struct ocs_port_name port, spare;
 	int err;
 
-	err = ocs_parse_port(call->args[0], &port, &call->error)
-		      ?: ocs_parse_port(call->args[1], &spare, &call->error);
-	err = err
-		      ?: ocs_port_replace(call->client, &port, &spare, call->flags, &transaction,
-					  &call->error);
+	err = ocs_parse_port(call->args[0], &port, &call->error);
+	if (!err)
+		err = ocs_parse_port(call->args[1], &spare, &call->error);
+	if (!err)
+		err = ocs_port_replace(call->client, &port, &spare, call->flags, &transaction,
+				       &call->error);
 	if (err)
 		return hint_at_force(call, err);
 	if (transaction.repeated)
@@ -112,18 +115,17 @@ static int replace(struct call *call)
 }
 
 const struct command port_commands[] = {
-	{ "port", "list", "[SWITCH]", 0, 1, .run = list,
+	{ "port", "list", "[SWITCH]", 0, 1, .run = port_list,
 	  .summary = "List ports, with power in dBm and loss in dB", .example = "port list ocs7" },
-	{ "port", "show", "PORT", 1, 1, .run = show, .summary = "Show a port",
+	{ "port", "show", "PORT", 1, 1, .run = port_show, .summary = "Show a port",
 	  .example = "port show ocs7/13A" },
-	{ "port", "block", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), block,
+	{ "port", "block", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), port_block,
 	  .summary = "Stop the light at a port; its circuit stays",
 	  .example = "port block ocs7/13A" },
-	{ "port", "unblock", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), unblock,
+	{ "port", "unblock", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), port_unblock,
 	  .summary = "Let the light through again", .example = "port unblock ocs7/13A" },
-	{ "port", "replace", "PORT SPARE", 2, 2, OPT(FORCE) | OPT(DRY_RUN), replace,
+	{ "port", "replace", "PORT SPARE", 2, 2, OPT(FORCE) | OPT(DRY_RUN), port_replace,
 	  .summary = "Move a cable to a spare port", .example = "port replace ocs7/13A ocs7/130A",
-	  .details =
-		  "With --force, the circuit of a slice moves too; its link is down until the fibre follows." },
+	  .details = "With --force a slice's circuit moves too, dark until the fibre follows." },
 	{},
 };

@@ -5,7 +5,7 @@
 #define MAX_DIRT_DB 60
 #define MAX_BATCHES 32767
 
-static int create(struct call *call)
+static int sim_create(struct call *call)
 {
 	struct ocs_sim_pod request = { .preset = *call->args,
 				       .name = call->options[OPT_POD],
@@ -13,12 +13,13 @@ static int create(struct call *call)
 	const struct ocs_snapshot *plan;
 	int err;
 
-	err = number_option(call, OPT_CUBES, 1, OCS_MAX_CUBES, &request.n_cubes)
-		      ?: number_option(call, OPT_SETTLE_MS, 0, OCS_SIM_MAX_SETTLE_MS,
-				       &request.settle_ms);
-	err = err
-		      ?: ocs_sim_create(call->client, &request, call->flags, &call->snapshot,
-					&call->error);
+	err = number_option(call, OPT_CUBES, 1, OCS_MAX_CUBES, &request.n_cubes);
+	if (!err)
+		err = number_option(call, OPT_SETTLE_MS, 0, OCS_SIM_MAX_SETTLE_MS,
+				    &request.settle_ms);
+	if (!err)
+		err = ocs_sim_create(call->client, &request, call->flags, &call->snapshot,
+				     &call->error);
 	if (err)
 		return err;
 	plan = call->snapshot;
@@ -30,13 +31,15 @@ static int create(struct call *call)
 		    plan->switches->n_ports[OCS_SIDE_A], plan->switches->n_ports[OCS_SIDE_B]);
 }
 
-static int destroy(struct call *call)
+static int sim_destroy(struct call *call)
 {
 	const char *pod = call->options[OPT_POD];
+	int err;
 
-	return ocs_sim_destroy(call->client, pod, call->flags, &call->error)
-		       ?: done(call, NULL, "no simulated pod%s%s is left", pod ? " " : "",
-			       pod ?: "");
+	err = ocs_sim_destroy(call->client, pod, call->flags, &call->error);
+	if (err)
+		return err;
+	return done(call, NULL, "no simulated pod%s%s is left", pod ? " " : "", pod ?: "");
 }
 
 /* A port, or with number 0 a switch. */
@@ -80,7 +83,7 @@ static const struct {
 	[OCS_SIM_FAULT_REBOOT] = { "reboot", "SWITCH" },
 };
 
-static int fault(struct call *call)
+static int sim_fault(struct call *call)
 {
 	struct ocs_sim_fault_spec spec = {};
 	char **args = call->args;
@@ -103,12 +106,13 @@ static int fault(struct call *call)
 	err = err ?: number_option(call, OPT_SKIP, 0, MAX_BATCHES, &spec.skip);
 	err = err ?: number_option(call, OPT_COUNT, 1, MAX_BATCHES, &spec.count);
 	err = err ?: ocs_sim_plant(call->client, &spec, call->flags, &call->error);
-	return err
-		       ?: done(call, NULL, "planted: %s %s%s%s", args[0], args[1],
-			       args[2] ? " " : "", args[2] ?: "");
+	if (err)
+		return err;
+	return done(call, NULL, "planted: %s %s%s%s", args[0], args[1], args[2] ? " " : "",
+		    args[2] ?: "");
 }
 
-static int repair(struct call *call)
+static int sim_repair(struct call *call)
 {
 	const char *text = *call->args;
 	struct ocs_port_name place;
@@ -119,15 +123,15 @@ static int repair(struct call *call)
 }
 
 const struct command sim_commands[] = {
-	{ "sim", "create", "PRESET", 1, 1, OPT(CUBES) | OPT(SETTLE_MS) | OPT(DRY_RUN), create,
+	{ "sim", "create", "PRESET", 1, 1, OPT(CUBES) | OPT(SETTLE_MS) | OPT(DRY_RUN), sim_create,
 	  .summary = "Make simulated switches and load a pod on them",
 	  .example = "sim create ironwood --settle-ms 25",
-	  .details =
-		  "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab. A second pod needs a name, from --pod." },
-	{ "sim", "destroy", "", 0, 0, OPT(DRY_RUN), destroy,
+	  .details = "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab.\n"
+		     "A second pod needs a name, from --pod." },
+	{ "sim", "destroy", "", 0, 0, OPT(DRY_RUN), sim_destroy,
 	  .summary = "Remove simulated pods, with their slices and switches",
 	  .example = "sim destroy" },
-	{ "sim", "fault", "KIND ARGS", 2, 3, OPT(SKIP) | OPT(COUNT) | OPT(DRY_RUN), fault,
+	{ "sim", "fault", "KIND ARGS", 2, 3, OPT(SKIP) | OPT(COUNT) | OPT(DRY_RUN), sim_fault,
 	  .summary = "Break the simulated hardware", .example = "sim fault cross ocs3/1A ocs3/2A",
 	  .details = "  stuck PORT       its mirror no longer moves\n"
 		     "  cut PORT         its fibre carries no light\n"
@@ -139,7 +143,7 @@ const struct command sim_commands[] = {
 		     "  reboot SWITCH    it restarts with every mirror parked\n"
 		     "  half SWITCH      it applies half of a batch; takes --skip and --count\n"
 		     "  late SWITCH      it applies a batch after its deadline; likewise" },
-	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, OPT(DRY_RUN), repair,
+	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, OPT(DRY_RUN), sim_repair,
 	  .summary = "Mend a port, a switch or everything", .example = "sim repair ocs3" },
 	{},
 };

@@ -3,7 +3,7 @@
 #include "ocsctl.h"
 
 /* Indexes a table of all possible ports, of which only the pages in use take memory. */
-#define PORT_SLOT(id, side, number) (((size_t)(id)*2 + (side)) * (OCS_MAX_PORTS + 1) + (number))
+#define PORT_SLOT(id, side, number) ((2UL * (id) + (side)) * (OCS_MAX_PORTS + 1) + (number))
 
 char *members_text(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
 		   size_t count)
@@ -48,7 +48,7 @@ void put_slice(struct output *out, const struct ocs_pod *pod, const struct ocs_s
 	put_time(out, "created", slice->created);
 }
 
-static int list(struct call *call)
+static int slice_list(struct call *call)
 {
 	int err = take(call,
 		       (struct ocs_query){ .parts = OCS_PART_MEMBERS | OCS_PART_PODS |
@@ -129,9 +129,8 @@ static struct json_object *lost_json(const struct ocs_snapshot *snapshot)
 	for (size_t i = 0; i < snapshot->n_cables; i++) {
 		const struct ocs_cable *cable = &snapshot->cables[i];
 
-		by_port = by_port
-				  ?: must(calloc(PORT_SLOT(OCS_MAX_SWITCHES, 0, 0),
-						 sizeof(*by_port)));
+		if (!by_port)
+			by_port = must(calloc(PORT_SLOT(OCS_MAX_SWITCHES, 0, 0), sizeof(*by_port)));
 		for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++)
 			by_port[PORT_SLOT(cable->switch_id, side, cable->port[side])] = cable;
 	}
@@ -157,7 +156,7 @@ static struct json_object *lost_json(const struct ocs_snapshot *snapshot)
 	return array;
 }
 
-static int show(struct call *call)
+static int slice_show(struct call *call)
 {
 	struct ocs_query query = { .parts = OCS_PART_MEMBERS | OCS_PART_HOSTS,
 				   .slice = *call->args };
@@ -190,7 +189,7 @@ static int show(struct call *call)
 	return EXIT_DONE;
 }
 
-static int chips(struct call *call)
+static int slice_chips(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_MEMBERS | OCS_PART_HOSTS,
 						 .slice = *call->args });
@@ -225,11 +224,12 @@ static int chips(struct call *call)
 }
 
 const struct command slice_commands[] = {
-	{ "slice", "list", "", .run = list, .summary = "List the slices", .example = "slice list" },
-	{ "slice", "show", "NAME", 1, 1, .run = show,
+	{ "slice", "list", "", .run = slice_list, .summary = "List the slices",
+	  .example = "slice list" },
+	{ "slice", "show", "NAME", 1, 1, .run = slice_show,
 	  .summary = "Show a slice, with its failed chips and lost links",
 	  .example = "slice show train" },
-	{ "slice", "chips", "NAME", 1, 1, .run = chips,
+	{ "slice", "chips", "NAME", 1, 1, .run = slice_chips,
 	  .summary = "List its chips by rank, with coordinates and hosts",
 	  .example = "-j slice chips train" },
 	{},

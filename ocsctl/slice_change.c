@@ -82,7 +82,7 @@ static void print_created(const struct call *call, const struct ocs_result *resu
 	       plural(slice->n_circuits));
 }
 
-static int create(struct call *call)
+static int slice_create(struct call *call)
 {
 	struct ocs_request request;
 	struct ocs_result result;
@@ -146,7 +146,7 @@ static void show_move(const struct call *call, const struct ocs_snapshot *snapsh
 	free(new);
 }
 
-static int swap(struct call *call)
+static int slice_swap(struct call *call)
 {
 	struct json_object *moves, *hosts;
 	const struct ocs_transaction *transaction;
@@ -187,14 +187,15 @@ static int swap(struct call *call)
 	return EXIT_DONE;
 }
 
-static int delete_slice(struct call *call)
+static int slice_delete(struct call *call)
 {
 	struct ocs_transaction transaction;
 	struct ocs_request request;
 	int err;
 
-	err = read_request(call, &request)
-		      ?: ocs_slice_delete(call->client, &request, &transaction, &call->error);
+	err = read_request(call, &request);
+	if (!err)
+		err = ocs_slice_delete(call->client, &request, &transaction, &call->error);
 	if (err == -EIO)
 		add_error(call,
 			  "\n  --force deletes it anyway, and leaves those circuits as leftovers");
@@ -215,23 +216,22 @@ const struct command slice_change_commands[] = {
 	{ "slice", "create", "NAME", 1, 1,
 	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(ON) | OPT(AVOID) |
 		  OPT(ALLOW_DEGRADED),
-	  create, .summary = "Place a slice and set its mirrors",
+	  slice_create, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
 	  .details =
-		  "Give --shape or --type. Whole cubes make a torus, and a shape within a cube a mesh.\n"
+		  "Give --shape or --type. Whole cubes make a torus; less makes a mesh.\n"
 		  "A cube whose circuits do not tune or light is set aside, and another is tried.\n"
 		  "The same request again returns the slice that exists." },
 	{ "slice", "swap", "NAME [WHAT]", 1, 2,
-	  GUARDED | OPT(TO) | OPT(AVOID) | OPT(ALLOW_DEGRADED), swap,
+	  GUARDED | OPT(TO) | OPT(AVOID) | OPT(ALLOW_DEGRADED), slice_swap,
 	  .summary = "Replace failed members, keeping every coordinate",
 	  .example = "slice swap train",
 	  .details =
 		  "With WHAT, a chip, host or cube, replace the member that has it, failed or not.\n"
 		  "What is swapped out stays out of use until 'chip repair'." },
-	{ "slice", "delete", "NAME", 1, 1, GUARDED | OPT(FORCE), delete_slice,
+	{ "slice", "delete", "NAME", 1, 1, GUARDED | OPT(FORCE), slice_delete,
 	  .summary = "Break its circuits and free its chips", .example = "slice delete train",
-	  .details =
-		  "Circuits on a switch that does not answer are removed when it returns.\n"
-		  "If a switch refuses to break one, the slice is put back, unless --force is given." },
+	  .details = "Circuits on a switch that does not answer are removed when it returns.\n"
+		     "If a switch refuses to break one, the slice is put back, unless forced." },
 	{},
 };

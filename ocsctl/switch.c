@@ -14,7 +14,7 @@ static void put_switch(struct output *out, const struct ocs_switch *sw)
 	put_decibels(out, "loss_budget", sw->loss_budget);
 }
 
-static int list(struct call *call)
+static int switch_list(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES });
 
@@ -48,7 +48,7 @@ static void put_slices(struct output *out, const struct ocs_snapshot *snapshot)
 	free(text);
 }
 
-static int show(struct call *call)
+static int switch_show(struct call *call)
 {
 	int err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES | OCS_PART_SLICES,
 						 .sw = *call->args });
@@ -63,7 +63,7 @@ static int show(struct call *call)
 	return EXIT_DONE;
 }
 
-static int sync_switch(struct call *call)
+static int switch_sync(struct call *call)
 {
 	struct ocs_transaction transaction;
 	int err = ocs_switch_sync(call->client, *call->args, call->flags, &transaction,
@@ -78,13 +78,17 @@ static int sync_switch(struct call *call)
 		    *call->args, transaction.added, plural(transaction.added), transaction.removed);
 }
 
-static int fence(struct call *call)
+static int switch_fence(struct call *call)
 {
-	return ocs_switch_fence(call->client, *call->args, call->flags, &call->error)
-		       ?: done(call, NULL, "%s counts as dark until it answers again", *call->args);
+	int err;
+
+	err = ocs_switch_fence(call->client, *call->args, call->flags, &call->error);
+	if (err)
+		return err;
+	return done(call, NULL, "%s counts as dark until it answers again", *call->args);
 }
 
-static int delete_switch(struct call *call)
+static int switch_delete(struct call *call)
 {
 	int err = ocs_switch_delete(call->client, *call->args, call->flags, &call->error);
 
@@ -94,21 +98,21 @@ static int delete_switch(struct call *call)
 }
 
 const struct command switch_commands[] = {
-	{ "switch", "list", "", .run = list, .summary = "List the switches",
+	{ "switch", "list", "", .run = switch_list, .summary = "List the switches",
 	  .example = "switch list" },
-	{ "switch", "show", "NAME", 1, 1, .run = show,
+	{ "switch", "show", "NAME", 1, 1, .run = switch_show,
 	  .summary = "Show a switch and the slices that depend on it",
 	  .example = "switch show ocs7" },
-	{ "switch", "sync", "NAME", 1, 1, OPT(DRY_RUN), sync_switch,
+	{ "switch", "sync", "NAME", 1, 1, OPT(DRY_RUN), switch_sync,
 	  .summary = "Make its missing circuits and break its leftover ones",
 	  .example = "switch sync ocs7",
 	  .details = "Foreign circuits stay. A switch that comes back is put right without this." },
-	{ "switch", "fence", "NAME", 1, 1, OPT(DRY_RUN), fence,
+	{ "switch", "fence", "NAME", 1, 1, OPT(DRY_RUN), switch_fence,
 	  .summary = "Declare an unreachable switch dark", .example = "switch fence ocs7",
 	  .details =
 		  "Do this only after cutting its power. The cubes that its leftover circuits join\n"
 		  "can then go to different slices, and the slices that use it turn degraded." },
-	{ "switch", "delete", "NAME", 1, 1, OPT(DRY_RUN), delete_switch,
+	{ "switch", "delete", "NAME", 1, 1, OPT(DRY_RUN), switch_delete,
 	  .summary = "Forget a switch that has no cables and no driver",
 	  .example = "switch delete ocs48" },
 	{},

@@ -14,8 +14,9 @@ static int verify_once(struct ocs_client *client, const struct ocs_query *query,
 	struct ocs_snapshot *snapshot;
 	int err;
 
-	err = ocs_switch_read(client, NULL, query->slice, error)
-		      ?: ocs_snapshot_take(client, query, &snapshot, error);
+	err = ocs_switch_read(client, NULL, query->slice, error);
+	if (!err)
+		err = ocs_snapshot_take(client, query, &snapshot, error);
 	if (err)
 		return err;
 	if (snapshot->slices->transaction) {
@@ -79,8 +80,9 @@ static int observe(struct ocs_client *client, const struct ocs_audit *audit,
 		struct ocs_snapshot *snapshot;
 		int err;
 
-		err = ocs_switch_read(client, NULL, slice, error)
-			      ?: ocs_snapshot_take(client, &query, &snapshot, error);
+		err = ocs_switch_read(client, NULL, slice, error);
+		if (!err)
+			err = ocs_snapshot_take(client, &query, &snapshot, error);
 		if (err)
 			return err;
 		sift_reports(snapshot, audit, since);
@@ -106,11 +108,12 @@ static int run_settings(struct ocs_client *client, const struct ocs_audit *audit
 	for (uint32_t setting = 0; setting < auditor->n_settings && !err; setting++) {
 		ocs_auditor_set(auditor, setting);
 		err = ocs_test_slice_wire(&test, auditor->members, auditor->n_members,
-					  auditor->links, auditor->n_links, &transaction, error)
-			      ?: observe(client, audit, auditor, test.name.text, error);
+					  auditor->links, auditor->n_links, &transaction, error);
+		if (!err)
+			err = observe(client, audit, auditor, test.name.text, error);
 	}
 	ocs_test_slice_end(&test);
-	return err;
+	return err ?: ocs_auditor_judge(auditor, audit->required, error);
 }
 
 static int audit_once(struct ocs_client *client, const struct ocs_audit *audit,
@@ -128,8 +131,7 @@ static int audit_once(struct ocs_client *client, const struct ocs_audit *audit,
 		return err;
 	err = ocs_auditor_init(&auditor, snapshot, audit->light_only, verdict, error);
 	if (!err && !(audit->flags & OCS_DRY_RUN))
-		err = run_settings(client, audit, &auditor, error)
-			      ?: ocs_auditor_judge(&auditor, audit->required, error);
+		err = run_settings(client, audit, &auditor, error);
 	ocs_auditor_release(&auditor);
 	ocs_snapshot_free(snapshot);
 	if (err)

@@ -102,50 +102,50 @@ static void decode_nest(const struct table *table, const struct nlattr *nest, vo
 /* clang-format off */
 #define RECORD struct ocs_pod
 TABLE(pod_table,
-      [OCS_A_POD] = FIELD(TEXT, name),
-      [OCS_A_CUBE_SIZE] = FIELD(XYZ, cube_size),
-      [OCS_A_HOST_SIZE] = FIELD(XYZ, host_size),
-      [OCS_A_CUBES] = FIELD(NUMBER, n_cubes),
-      [OCS_A_CABLED] = FIELD(NUMBER, cabled));
+	[OCS_A_POD] = FIELD(TEXT, name),
+	[OCS_A_CUBE_SIZE] = FIELD(XYZ, cube_size),
+	[OCS_A_HOST_SIZE] = FIELD(XYZ, host_size),
+	[OCS_A_CUBES] = FIELD(NUMBER, n_cubes),
+	[OCS_A_CABLED] = FIELD(NUMBER, cabled));
 #undef RECORD
 
 #define RECORD struct ocs_cube
 TABLE(cube_table,
-      [OCS_A_USED] = FIELD(NUMBER, used),
-      [OCS_A_FAILED] = FIELD(NUMBER, failed),
-      [OCS_A_DRAINED] = FIELD(NUMBER, drained),
-      [OCS_A_CABLED] = FIELD(NUMBER, cabled),
-      [OCS_A_HOLD] = FIELD(NUMBER, hold),
-      [OCS_A_SLICE_ID] = FIELD(NUMBER, tied_to));
+	[OCS_A_USED] = FIELD(NUMBER, used),
+	[OCS_A_FAILED] = FIELD(NUMBER, failed),
+	[OCS_A_DRAINED] = FIELD(NUMBER, drained),
+	[OCS_A_CABLED] = FIELD(NUMBER, cabled),
+	[OCS_A_HOLD] = FIELD(NUMBER, hold),
+	[OCS_A_SLICE_ID] = FIELD(NUMBER, tied_to));
 #undef RECORD
 
 #define RECORD struct ocs_cable
 TABLE(face_table,
-      [OCS_A_CUBE] = FIELD(NUMBER, end.cube),
-      [OCS_A_DIR] = FIELD(NUMBER, end.dir));
+	[OCS_A_CUBE] = FIELD(NUMBER, end.cube),
+	[OCS_A_DIR] = FIELD(NUMBER, end.dir));
 TABLE(cable_table,
-      [OCS_A_CABLE_CHIP] = FIELD(NUMBER, end.chip),
-      [OCS_A_CABLE_SWITCH_ID] = FIELD(NUMBER, switch_id),
-      [OCS_A_CABLE_A] = FIELD(NUMBER, port[OCS_SIDE_A]),
-      [OCS_A_CABLE_B] = FIELD(NUMBER, port[OCS_SIDE_B]));
+	[OCS_A_CABLE_CHIP] = FIELD(NUMBER, end.chip),
+	[OCS_A_CABLE_SWITCH_ID] = FIELD(NUMBER, switch_id),
+	[OCS_A_CABLE_A] = FIELD(NUMBER, port[OCS_SIDE_A]),
+	[OCS_A_CABLE_B] = FIELD(NUMBER, port[OCS_SIDE_B]));
 #undef RECORD
 
 #define RECORD struct ocs_host
 TABLE(host_nest,
-      [OCS_A_HOST_CUBE] = FIELD(NUMBER, cube),
-      [OCS_A_HOST_INDEX] = FIELD(NUMBER, index),
-      [OCS_A_HOST_NAME] = FIELD(TEXT, name));
+	[OCS_A_HOST_CUBE] = FIELD(NUMBER, cube),
+	[OCS_A_HOST_INDEX] = FIELD(NUMBER, index),
+	[OCS_A_HOST_NAME] = FIELD(TEXT, name));
 TABLE(host_table, [OCS_A_HOST] = NESTED(host_nest));
 #undef RECORD
 
 #define RECORD struct ocs_mark
 TABLE(mark_table,
-      [OCS_A_POD] = FIELD(TEXT, pod),
-      [OCS_A_CUBE] = FIELD(NUMBER, what.cube),
-      [OCS_A_CHIPS] = FIELD(NUMBER, what.chips),
-      [OCS_A_HEALTH] = FIELD(NUMBER, health),
-      [OCS_A_TIME] = FIELD(NUMBER, time),
-      [OCS_A_REASON] = FIELD(TEXT, reason));
+	[OCS_A_POD] = FIELD(TEXT, pod),
+	[OCS_A_CUBE] = FIELD(NUMBER, what.cube),
+	[OCS_A_CHIPS] = FIELD(NUMBER, what.chips),
+	[OCS_A_HEALTH] = FIELD(NUMBER, health),
+	[OCS_A_TIME] = FIELD(NUMBER, time),
+	[OCS_A_REASON] = FIELD(TEXT, reason));
 #undef RECORD
 
 struct report {
@@ -156,83 +156,83 @@ struct report {
 
 #define RECORD struct report
 TABLE(link_nest,
-      [OCS_A_LINK_CUBE] = FIELD(NUMBER, neighbour.link.end.cube),
-      [OCS_A_LINK_CHIP] = FIELD(NUMBER, neighbour.link.end.chip),
-      [OCS_A_LINK_DIR] = FIELD(NUMBER, neighbour.link.end.dir),
-      [OCS_A_LINK_PEER_CUBE] = FIELD(NUMBER, neighbour.link.peer.cube),
-      [OCS_A_LINK_PEER_CHIP] = FIELD(NUMBER, neighbour.link.peer.chip),
-      [OCS_A_LINK_PEER_DIR] = FIELD(NUMBER, neighbour.link.peer.dir),
-      [OCS_A_LINK_TIME] = FIELD(NUMBER, neighbour.time),
-      [OCS_A_LINK_LIT] = FIELD(FLAG, lit),
-      [OCS_A_LINK_IDLE] = FIELD(FLAG, idle));
+	[OCS_A_LINK_CUBE] = FIELD(NUMBER, neighbour.link.end.cube),
+	[OCS_A_LINK_CHIP] = FIELD(NUMBER, neighbour.link.end.chip),
+	[OCS_A_LINK_DIR] = FIELD(NUMBER, neighbour.link.end.dir),
+	[OCS_A_LINK_PEER_CUBE] = FIELD(NUMBER, neighbour.link.peer.cube),
+	[OCS_A_LINK_PEER_CHIP] = FIELD(NUMBER, neighbour.link.peer.chip),
+	[OCS_A_LINK_PEER_DIR] = FIELD(NUMBER, neighbour.link.peer.dir),
+	[OCS_A_LINK_TIME] = FIELD(NUMBER, neighbour.time),
+	[OCS_A_LINK_LIT] = FIELD(FLAG, lit),
+	[OCS_A_LINK_IDLE] = FIELD(FLAG, idle));
 TABLE(report_table, [OCS_A_LINK] = NESTED(link_nest));
 #undef RECORD
 
 #define RECORD struct ocs_switch
 TABLE(switch_table,
-      [OCS_A_SWITCH_ID] = FIELD(NUMBER, id),
-      [OCS_A_SWITCH] = FIELD(TEXT, name),
-      [OCS_A_DRIVER] = FIELD(TEXT, driver),
-      [OCS_A_SWITCH_STATE] = FIELD(NUMBER, state),
-      [OCS_A_A_PORTS] = FIELD(NUMBER, n_ports[OCS_SIDE_A]),
-      [OCS_A_B_PORTS] = FIELD(NUMBER, n_ports[OCS_SIDE_B]),
-      [OCS_A_CIRCUITS] = FIELD(NUMBER, n_circuits),
-      [OCS_A_LOSS_BUDGET] = FIELD(NUMBER, loss_budget),
-      [OCS_A_AGE] = FIELD(NUMBER, age));
+	[OCS_A_SWITCH_ID] = FIELD(NUMBER, id),
+	[OCS_A_SWITCH] = FIELD(TEXT, name),
+	[OCS_A_DRIVER] = FIELD(TEXT, driver),
+	[OCS_A_SWITCH_STATE] = FIELD(NUMBER, state),
+	[OCS_A_A_PORTS] = FIELD(NUMBER, n_ports[OCS_SIDE_A]),
+	[OCS_A_B_PORTS] = FIELD(NUMBER, n_ports[OCS_SIDE_B]),
+	[OCS_A_CIRCUITS] = FIELD(NUMBER, n_circuits),
+	[OCS_A_LOSS_BUDGET] = FIELD(NUMBER, loss_budget),
+	[OCS_A_AGE] = FIELD(NUMBER, age));
 #undef RECORD
 
 #define RECORD struct ocs_port
 TABLE(port_table,
-      [OCS_A_SWITCH] = FIELD(VIEW, switch_name),
-      [OCS_A_POD] = FIELD(VIEW, pod),
-      [OCS_A_SLICE] = FIELD(VIEW, slice),
-      [OCS_A_SWITCH_ID] = FIELD(NUMBER, switch_id),
-      [OCS_A_SIDE] = FIELD(NUMBER, side),
-      [OCS_A_PORT] = FIELD(NUMBER, number),
-      [OCS_A_STATUS] = FIELD(NUMBER, status),
-      [OCS_A_OVERRIDE] = FIELD(NUMBER, override),
-      [OCS_A_PEER] = FIELD(NUMBER, peer),
-      [OCS_A_POWER] = FIELD(NUMBER, power),
-      [OCS_A_LOSS] = FIELD(NUMBER, loss),
-      [OCS_A_CUBE] = FIELD(NUMBER, end.cube),
-      [OCS_A_CHIP] = FIELD(NUMBER, end.chip),
-      [OCS_A_DIR] = FIELD(NUMBER, end.dir),
-      [OCS_A_RESERVED] = FIELD(FLAG, reserved));
+	[OCS_A_SWITCH] = FIELD(VIEW, switch_name),
+	[OCS_A_POD] = FIELD(VIEW, pod),
+	[OCS_A_SLICE] = FIELD(VIEW, slice),
+	[OCS_A_SWITCH_ID] = FIELD(NUMBER, switch_id),
+	[OCS_A_SIDE] = FIELD(NUMBER, side),
+	[OCS_A_PORT] = FIELD(NUMBER, number),
+	[OCS_A_STATUS] = FIELD(NUMBER, status),
+	[OCS_A_OVERRIDE] = FIELD(NUMBER, override),
+	[OCS_A_PEER] = FIELD(NUMBER, peer),
+	[OCS_A_POWER] = FIELD(NUMBER, power),
+	[OCS_A_LOSS] = FIELD(NUMBER, loss),
+	[OCS_A_CUBE] = FIELD(NUMBER, end.cube),
+	[OCS_A_CHIP] = FIELD(NUMBER, end.chip),
+	[OCS_A_DIR] = FIELD(NUMBER, end.dir),
+	[OCS_A_RESERVED] = FIELD(FLAG, reserved));
 #undef RECORD
 
 #define RECORD struct ocs_circuit
 TABLE(circuit_table,
-      [OCS_A_SWITCH] = FIELD(VIEW, switch_name),
-      [OCS_A_SLICE] = FIELD(VIEW, slice),
-      [OCS_A_SWITCH_ID] = FIELD(NUMBER, switch_id),
-      [OCS_A_A] = FIELD(NUMBER, port[OCS_SIDE_A]),
-      [OCS_A_B] = FIELD(NUMBER, port[OCS_SIDE_B]),
-      [OCS_A_STATUS] = FIELD(NUMBER, status),
-      [OCS_A_ORIGIN] = FIELD(NUMBER, origin),
-      [OCS_A_CAUSE] = FIELD(NUMBER, cause),
-      [OCS_A_SIDE] = FIELD(NUMBER, culprit),
-      [OCS_A_LOSS] = FIELD(NUMBER, loss),
-      [OCS_A_BASELINE] = FIELD(NUMBER, baseline),
-      [OCS_A_NO_SOURCE] = FIELD(FLAG, no_source));
+	[OCS_A_SWITCH] = FIELD(VIEW, switch_name),
+	[OCS_A_SLICE] = FIELD(VIEW, slice),
+	[OCS_A_SWITCH_ID] = FIELD(NUMBER, switch_id),
+	[OCS_A_A] = FIELD(NUMBER, port[OCS_SIDE_A]),
+	[OCS_A_B] = FIELD(NUMBER, port[OCS_SIDE_B]),
+	[OCS_A_STATUS] = FIELD(NUMBER, status),
+	[OCS_A_ORIGIN] = FIELD(NUMBER, origin),
+	[OCS_A_CAUSE] = FIELD(NUMBER, cause),
+	[OCS_A_SIDE] = FIELD(NUMBER, culprit),
+	[OCS_A_LOSS] = FIELD(NUMBER, loss),
+	[OCS_A_BASELINE] = FIELD(NUMBER, baseline),
+	[OCS_A_NO_SOURCE] = FIELD(FLAG, no_source));
 #undef RECORD
 
 #define RECORD struct ocs_slice
 TABLE(slice_table,
-      [OCS_A_SLICE_ID] = FIELD(NUMBER, id),
-      [OCS_A_SLICE] = FIELD(TEXT, name),
-      [OCS_A_OWNER] = FIELD(TEXT, owner),
-      [OCS_A_POD] = FIELD(TEXT, pod),
-      [OCS_A_TOPOLOGY] = FIELD(NUMBER, topology),
-      [OCS_A_SLICE_STATE] = FIELD(NUMBER, state),
-      [OCS_A_SHAPE] = FIELD(XYZ, shape),
-      [OCS_A_AXES] = FIELD(XYZ, axes),
-      [OCS_A_CHIP_COUNT] = FIELD(NUMBER, n_chips),
-      [OCS_A_CIRCUITS] = FIELD(NUMBER, n_circuits),
-      [OCS_A_LOST] = FIELD(NUMBER, lost),
-      [OCS_A_TRANSACTION_ID] = FIELD(NUMBER, transaction),
-      [OCS_A_TIME] = FIELD(NUMBER, created),
-      [OCS_A_UNBUILT] = FIELD(FLAG, unbuilt),
-      [OCS_A_CUBES] = FIELD(NUMBER, n_members));
+	[OCS_A_SLICE_ID] = FIELD(NUMBER, id),
+	[OCS_A_SLICE] = FIELD(TEXT, name),
+	[OCS_A_OWNER] = FIELD(TEXT, owner),
+	[OCS_A_POD] = FIELD(TEXT, pod),
+	[OCS_A_TOPOLOGY] = FIELD(NUMBER, topology),
+	[OCS_A_SLICE_STATE] = FIELD(NUMBER, state),
+	[OCS_A_SHAPE] = FIELD(XYZ, shape),
+	[OCS_A_AXES] = FIELD(XYZ, axes),
+	[OCS_A_CHIP_COUNT] = FIELD(NUMBER, n_chips),
+	[OCS_A_CIRCUITS] = FIELD(NUMBER, n_circuits),
+	[OCS_A_LOST] = FIELD(NUMBER, lost),
+	[OCS_A_TRANSACTION_ID] = FIELD(NUMBER, transaction),
+	[OCS_A_TIME] = FIELD(NUMBER, created),
+	[OCS_A_UNBUILT] = FIELD(FLAG, unbuilt),
+	[OCS_A_CUBES] = FIELD(NUMBER, n_members));
 #undef RECORD
 
 struct membership {
@@ -242,42 +242,42 @@ struct membership {
 
 #define RECORD struct membership
 TABLE(member_table,
-      [OCS_A_SLICE_ID] = FIELD(NUMBER, slice_id),
-      [OCS_A_CUBE] = FIELD(NUMBER, member.cube),
-      [OCS_A_CHIPS] = FIELD(NUMBER, member.chips));
+	[OCS_A_SLICE_ID] = FIELD(NUMBER, slice_id),
+	[OCS_A_CUBE] = FIELD(NUMBER, member.cube),
+	[OCS_A_CHIPS] = FIELD(NUMBER, member.chips));
 #undef RECORD
 
 #define RECORD struct ocs_fault
 TABLE(fault_table,
-      [OCS_A_FAULT_SWITCH] = FIELD(TEXT, sw),
-      [OCS_A_FAULT_A] = FIELD(NUMBER, port[OCS_SIDE_A]),
-      [OCS_A_FAULT_B] = FIELD(NUMBER, port[OCS_SIDE_B]),
-      [OCS_A_FAULT_A_CUBE] = FIELD(NUMBER, cube[OCS_SIDE_A]),
-      [OCS_A_FAULT_B_CUBE] = FIELD(NUMBER, cube[OCS_SIDE_B]),
-      [OCS_A_FAULT_CAUSE] = FIELD(NUMBER, cause),
-      [OCS_A_FAULT_SIDE] = FIELD(NUMBER, culprit));
+	[OCS_A_FAULT_SWITCH] = FIELD(TEXT, sw),
+	[OCS_A_FAULT_A] = FIELD(NUMBER, port[OCS_SIDE_A]),
+	[OCS_A_FAULT_B] = FIELD(NUMBER, port[OCS_SIDE_B]),
+	[OCS_A_FAULT_A_CUBE] = FIELD(NUMBER, cube[OCS_SIDE_A]),
+	[OCS_A_FAULT_B_CUBE] = FIELD(NUMBER, cube[OCS_SIDE_B]),
+	[OCS_A_FAULT_CAUSE] = FIELD(NUMBER, cause),
+	[OCS_A_FAULT_SIDE] = FIELD(NUMBER, culprit));
 #undef RECORD
 
 #define RECORD struct ocs_transaction
 TABLE(transaction_table,
-      [OCS_A_TRANSACTION_ID] = FIELD(NUMBER, id),
-      [OCS_A_CHANGE] = FIELD(NUMBER, change),
-      [OCS_A_OUTCOME] = FIELD(NUMBER, outcome),
-      [OCS_A_POD] = FIELD(TEXT, pod),
-      [OCS_A_SLICE] = FIELD(TEXT, slice),
-      [OCS_A_SLICE_ID] = FIELD(NUMBER, slice_id),
-      [OCS_A_SLICE_STATE] = FIELD(NUMBER, slice_state),
-      [OCS_A_REPEATED] = FIELD(FLAG, repeated),
-      [OCS_A_ADDED] = FIELD(NUMBER, added),
-      [OCS_A_REMOVED] = FIELD(NUMBER, removed),
-      [OCS_A_FAULT_COUNT] = FIELD(NUMBER, faults.count),
-      [OCS_A_LEFT_COUNT] = FIELD(NUMBER, left.count));
+	[OCS_A_TRANSACTION_ID] = FIELD(NUMBER, id),
+	[OCS_A_CHANGE] = FIELD(NUMBER, change),
+	[OCS_A_OUTCOME] = FIELD(NUMBER, outcome),
+	[OCS_A_POD] = FIELD(TEXT, pod),
+	[OCS_A_SLICE] = FIELD(TEXT, slice),
+	[OCS_A_SLICE_ID] = FIELD(NUMBER, slice_id),
+	[OCS_A_SLICE_STATE] = FIELD(NUMBER, slice_state),
+	[OCS_A_REPEATED] = FIELD(FLAG, repeated),
+	[OCS_A_ADDED] = FIELD(NUMBER, added),
+	[OCS_A_REMOVED] = FIELD(NUMBER, removed),
+	[OCS_A_FAULT_COUNT] = FIELD(NUMBER, faults.count),
+	[OCS_A_LEFT_COUNT] = FIELD(NUMBER, left.count));
 #undef RECORD
 
 #define RECORD struct ocs_event
 TABLE(stamp_table,
-      [OCS_A_GENERATION] = FIELD(NUMBER, generation),
-      [OCS_A_LOAD_ID] = FIELD(NUMBER, load_id));
+	[OCS_A_GENERATION] = FIELD(NUMBER, generation),
+	[OCS_A_LOAD_ID] = FIELD(NUMBER, load_id));
 #undef RECORD
 
 /* The initialisers are the values of what a reply leaves out. */
@@ -389,6 +389,7 @@ int ocs_decode_circuit(const struct nlmsghdr *reply, struct ocs_snapshot *snapsh
 		       struct ocs_circuit **circuits, size_t *count)
 {
 	struct ocs_circuit *circuit = OCS_PUSH(*circuits, *count), before = {};
+	int err;
 
 	if (!circuit)
 		return -ENOMEM;
@@ -398,6 +399,8 @@ int ocs_decode_circuit(const struct nlmsghdr *reply, struct ocs_snapshot *snapsh
 	circuit->loss = OCS_UNKNOWN;
 	circuit->baseline = OCS_UNKNOWN;
 	decode_reply(&circuit_table, reply, circuit);
-	return keep(snapshot, &circuit->switch_name, before.switch_name)
-		       ?: keep(snapshot, &circuit->slice, before.slice);
+	err = keep(snapshot, &circuit->switch_name, before.switch_name);
+	if (err)
+		return err;
+	return keep(snapshot, &circuit->slice, before.slice);
 }

@@ -42,7 +42,7 @@ struct ocs_client {
 	size_t room;
 	const char *too_long;
 	size_t too_long_limit;
-	_Alignas(struct nlmsghdr) char reply[OCS_RECEIVE_SIZE];
+	uint32_t reply[OCS_RECEIVE_SIZE / sizeof(uint32_t)];
 };
 
 /* Returns 0 or a negative errno. */
@@ -52,11 +52,11 @@ typedef int (*ocs_reply_fn)(const struct nlmsghdr *reply, void *data);
  * A large dump has some 100,000 attributes, so they are walked here and not
  * through a library call each.
  */
-#define ocs_for_each_attr(attr, start, size) \
-	for (const struct nlattr *attr = (start); \
-	     (const char *)(attr + 1) <= (const char *)(start) + (size) && \
-	     attr->nla_len >= NLA_HDRLEN; \
-	     attr = (const void *)((const char *)attr + NLA_ALIGN(attr->nla_len)))
+#define ocs_for_each_attr(it, start, size) \
+	for (const struct nlattr *(it) = (start); \
+	     (const char *)((it) + 1) <= (const char *)(start) + (size) && \
+	     (it)->nla_len >= NLA_HDRLEN; \
+	     (it) = (const void *)((const char *)(it) + NLA_ALIGN((it)->nla_len)))
 
 static inline const void *ocs_attrs_of(const struct nlmsghdr *reply)
 {

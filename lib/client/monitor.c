@@ -5,7 +5,7 @@
 struct ocs_monitor {
 	struct ocs_client *client;
 	struct mnl_socket *socket;
-	_Alignas(struct nlmsghdr) char message[8192];
+	uint32_t message[2048];
 };
 
 static int subscribe(struct ocs_monitor *monitor, struct ocs_error *error)
@@ -15,7 +15,7 @@ static int subscribe(struct ocs_monitor *monitor, struct ocs_error *error)
 
 	if (!err && mnl_socket_setsockopt(monitor->socket, NETLINK_ADD_MEMBERSHIP, &client->group,
 					  sizeof(client->group)))
-		return ocs_fail(error, -EIO, "cannot subscribe to events: %s", strerror(errno));
+		return ocs_fail(error, -EIO, "cannot listen for events: %s", strerror(errno));
 	return err;
 }
 
@@ -120,7 +120,7 @@ int ocs_monitor_next(struct ocs_monitor *monitor, struct ocs_event *event, struc
 		if (!known)
 			return ocs_fail(error, -EAGAIN, "the message was not an event");
 	}
-	/* An overrun may have hidden a reload. If the module has gone again, its return will tell. */
+	/* An overrun may hide a reload. If the module has gone again, its return will tell. */
 	if (event->kind == OCS_EVENT_LOADED || event->kind == OCS_EVENT_OVERRUN)
 		subscribe(monitor, error);
 	return 0;

@@ -143,9 +143,10 @@ static int create(struct ocs_client *client, const struct ocs_sim_pod *pod, unsi
 int ocs_sim_create(struct ocs_client *client, const struct ocs_sim_pod *pod, unsigned int flags,
 		   struct ocs_snapshot **plan, struct ocs_error *error)
 {
-	int err = ocs_preset(pod->preset, pod->n_cubes, plan, error)
-			  ?: create(client, pod, flags, *plan, error);
+	int err = ocs_preset(pod->preset, pod->n_cubes, plan, error);
 
+	if (!err)
+		err = create(client, pod, flags, *plan, error);
 	if (err) {
 		ocs_snapshot_free(*plan);
 		*plan = NULL;
@@ -170,10 +171,13 @@ static int dismantle(struct ocs_client *client, const struct ocs_snapshot *pod, 
 	struct ocs_transaction transaction;
 	int err = 0;
 
-	for (size_t i = 0; i < pod->n_switches && !err; i++)
-		if (cabled[pod->switches[i].id])
-			err = ocs_sim_unplug(client, pod->switches[i].name, error)
-				      ?: ocs_switch_fence(client, pod->switches[i].name, 0, error);
+	for (size_t i = 0; i < pod->n_switches && !err; i++) {
+		if (!cabled[pod->switches[i].id])
+			continue;
+		err = ocs_sim_unplug(client, pod->switches[i].name, error);
+		if (!err)
+			err = ocs_switch_fence(client, pod->switches[i].name, 0, error);
+	}
 	for (size_t i = 0; i < pod->n_slices && !err; i++)
 		err = ocs_slice_delete(client,
 				       &(struct ocs_request){ .flags = OCS_FORCE,

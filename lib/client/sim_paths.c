@@ -65,7 +65,7 @@ static int take_paths(const struct nlmsghdr *reply, void *data)
 	return 0;
 }
 
-/* Every link end on a simulated switch reports; until a path says otherwise, that it hears nobody. */
+/* Until a path says otherwise, every link end on a simulated switch hears nobody. */
 static int add_silent_reports(struct reader *reader, const bool *simulated)
 {
 	struct ocs_snapshot *snapshot = reader->snapshot;

@@ -118,9 +118,10 @@ static int place_and_send(struct creation *creation, struct ocs_limits *limits)
 	int err;
 
 	memcpy(slice.shape, creation->request->shape, sizeof(slice.shape));
-	err = ocs_preflight_limit(preflight, &snapshot->pod, limits, creation->error)
-		      ?: ocs_place(snapshot, creation->request->twisted, limits, &slice,
-				   creation->error);
+	err = ocs_preflight_limit(preflight, &snapshot->pod, limits, creation->error);
+	if (!err)
+		err = ocs_place(snapshot, creation->request->twisted, limits, &slice,
+				creation->error);
 	if (err)
 		return err;
 
@@ -137,6 +138,34 @@ static int place_and_send(struct creation *creation, struct ocs_limits *limits)
 	return err;
 }
 
+/* A request that can never work must not pass for one that lacks room. */
+static int check_labels(struct creation *creation)
+{
+	struct ocs_request request = *creation->request;
+	struct ocs_transaction transaction;
+	struct ocs_error error;
+
+	/* The kernel checks the labels first, and then finds no slice with this id. */
+	request.id = UINT32_MAX;
+	request.flags = OCS_DRY_RUN;
+	ocs_begin_slice(creation->client, OCS_CMD_SLICE_NEW, &request);
+	ocs_put_xyz(creation->client, OCS_A_SHAPE, request.shape);
+	switch (ocs_transact(creation->client, 0, &transaction, &error)) {
+	case -EINVAL:
+		*creation->error = error;
+		return -EINVAL;
+	case -EPERM:
+		*creation->error = error;
+		return -EPERM;
+	case -EEXIST:
+	case -ESTALE:
+		/* A slice of this name has just taken the room. */
+		return -EAGAIN;
+	default:
+		return -ENOSPC;
+	}
+}
+
 static int try_once(struct creation *creation)
 {
 	const struct ocs_request *request = creation->request;
@@ -150,9 +179,9 @@ static int try_once(struct creation *creation)
 	err = take_slice(creation, &existing);
 	if (err == -ENOENT && !request->id)
 		err = 0;
-	err = err
-		      ?: ocs_snapshot_take(creation->client, &query, &result->snapshot,
-					   creation->error);
+	if (!err)
+		err = ocs_snapshot_take(creation->client, &query, &result->snapshot,
+					creation->error);
 	err = err ?: ocs_read_limits(result->snapshot, request, &limits, creation->error);
 	creation->digest = digest_of(&limits);
 	if (!err)
@@ -160,7 +189,7 @@ static int try_once(struct creation *creation)
 			       : place_and_send(creation, &limits);
 	ocs_limits_release(&limits);
 	ocs_snapshot_free(existing);
-	return err;
+	return err == -ENOSPC ? check_labels(creation) : err;
 }
 
 int ocs_slice_create(struct ocs_client *client, const struct ocs_request *request,

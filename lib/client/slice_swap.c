@@ -64,12 +64,13 @@ static int place(struct swapping *swapping, const struct ocs_slice *slice)
 	struct ocs_limits limits;
 	int err;
 
-	err = ocs_read_limits(result->snapshot, &swapping->request, &limits, error)
-		      ?: ocs_preflight_limit(&swapping->preflight, &result->snapshot->pod, &limits,
-					     error);
-	err = err
-		      ?: ocs_place_swap(result->snapshot, slice, &limits, result->moves,
-					result->n_moves, error);
+	err = ocs_read_limits(result->snapshot, &swapping->request, &limits, error);
+	if (!err)
+		err = ocs_preflight_limit(&swapping->preflight, &result->snapshot->pod, &limits,
+					  error);
+	if (!err)
+		err = ocs_place_swap(result->snapshot, slice, &limits, result->moves,
+				     result->n_moves, error);
 	ocs_limits_release(&limits);
 	return err;
 }

@@ -6,11 +6,11 @@
 	(OCS_PART_POD | OCS_PART_CUBES | OCS_PART_CABLES | OCS_PART_HOSTS | OCS_PART_MARKS | \
 	 OCS_PART_NEIGHBOURS)
 
-#define TAKER(name, array) \
+#define TAKER(name, plural) \
 	static int take_##name(const struct nlmsghdr *reply, void *data) \
 	{ \
 		struct ocs_snapshot *snapshot = data; \
-		void *record = OCS_PUSH(snapshot->array, snapshot->n_##array); \
+		void *record = OCS_PUSH(snapshot->name##plural, snapshot->n_##name##plural); \
 \
 		if (record) \
 			ocs_decode_##name(reply, record); \
@@ -18,13 +18,13 @@
 	}
 
 /* clang-format off */
-TAKER(pod, pods)
-TAKER(cube, cubes)
-TAKER(host, hosts)
-TAKER(mark, marks)
-TAKER(neighbour, neighbours)
-TAKER(switch, switches)
-TAKER(slice, slices)
+TAKER(pod, s)
+TAKER(cube, s)
+TAKER(host, s)
+TAKER(mark, s)
+TAKER(neighbour, s)
+TAKER(switch, es)
+TAKER(slice, s)
 /* clang-format on */
 
 static int take_the_pod(const struct nlmsghdr *reply, void *pod)

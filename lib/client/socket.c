@@ -173,8 +173,10 @@ static int receive(struct ocs_client *client, ocs_reply_fn handle, void *data,
 			if (reply->nlmsg_seq != client->seq)
 				continue;
 			interrupted |= !!(reply->nlmsg_flags & NLM_F_DUMP_INTR);
-			if (reply->nlmsg_type < NLMSG_MIN_TYPE)
-				return err ?: read_ending(client, reply, error) ?: -EINTR * interrupted;
+			if (reply->nlmsg_type < NLMSG_MIN_TYPE) {
+				err = err ?: read_ending(client, reply, error);
+				return !err && interrupted ? -EINTR : err;
+			}
 			if (!err && handle && handle(reply, data))
 				err = ocs_no_memory(error);
 			if (handle && !(reply->nlmsg_flags & NLM_F_MULTI))
@@ -185,8 +187,12 @@ static int receive(struct ocs_client *client, ocs_reply_fn handle, void *data,
 
 int ocs_ask(struct ocs_client *client, ocs_reply_fn handle, void *data, struct ocs_error *error)
 {
-	return send_request(client, handle ? 0 : NLM_F_ACK, error)
-		       ?: receive(client, handle, data, error);
+	int err;
+
+	err = send_request(client, handle ? 0 : NLM_F_ACK, error);
+	if (err)
+		return err;
+	return receive(client, handle, data, error);
 }
 
 int ocs_dump(struct ocs_client *client, ocs_reply_fn handle, void *data, struct ocs_error *error)
@@ -228,8 +234,8 @@ int ocs_resolve(struct ocs_client *client, const char *name, uint16_t *id, uint3
 	err = ocs_ask(client, take_family, &family, error);
 	if (err == -ENOENT)
 		return ocs_fail(error, -ENOPKG,
-				"the %s module is not loaded, or this is not the host's network namespace; try 'modprobe %s'",
-				name, name);
+				"the %s module is not loaded, or is in another network namespace",
+				name);
 	*id = family.id;
 	if (group)
 		*group = family.group;

@@ -131,11 +131,14 @@ int ocs_transaction_poll(struct ocs_client *client, struct ocs_transaction *tran
 int ocs_transaction_wait(struct ocs_client *client, struct ocs_transaction *transaction,
 			 struct ocs_error *error)
 {
-	int err;
+	for (;;) {
+		int err = ocs_transaction_poll(client, transaction, error);
+		struct pollfd events = { .fd = ocs_client_fd(client), .events = POLLIN };
 
-	while ((err = ocs_transaction_poll(client, transaction, error)) == -EINPROGRESS)
-		poll(&(struct pollfd){ .fd = ocs_client_fd(client), .events = POLLIN }, 1, WAKE_MS);
-	return err;
+		if (err != -EINPROGRESS)
+			return err;
+		poll(&events, 1, WAKE_MS);
+	}
 }
 
 void ocs_wait_for_slice(struct ocs_client *client, const struct ocs_slice *slice)

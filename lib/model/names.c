@@ -107,9 +107,11 @@ int ocs_parse_chips(const struct ocs_snapshot *snapshot, const char *text, struc
 	const char *rest = text;
 
 	/* No own name has a slash or is that of a cube. */
-	if (scan_after(&rest, 'c', &chips->cube) && (!*rest || *rest == '/'))
-		return check_cube(pod, chips->cube, error)
-			       ?: parse_in_cube(pod, text, rest, &chips->chips, error);
+	if (scan_after(&rest, 'c', &chips->cube) && (!*rest || *rest == '/')) {
+		if (check_cube(pod, chips->cube, error))
+			return -EINVAL;
+		return parse_in_cube(pod, text, rest, &chips->chips, error);
+	}
 	host = host_by_name(snapshot, text);
 	if (!host)
 		return not_chips(text, error);

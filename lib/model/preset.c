@@ -9,7 +9,7 @@
  * @pod: its name and geometry
  * @n_ports: on each side of a switch
  * @n_spares: the ports to keep spare when the switches grow
- * @duplex: all cables go to one switch; otherwise each plane has its own, with circulators
+ * @duplex: one-chip cubes on one switch; otherwise a switch a plane, with circulators
  */
 struct preset {
 	struct ocs_pod pod;
@@ -65,7 +65,7 @@ static int build(struct ocs_snapshot *plan, const struct preset *preset, uint32_
 {
 	const struct ocs_pod *pod = &preset->pod;
 	uint32_t planes = face_size(pod, 0) + face_size(pod, 1) + face_size(pod, 2);
-	uint32_t ports_a_cube = preset->duplex ? 2 * planes : 1;
+	uint32_t ports_a_cube = preset->duplex ? OCS_DIRS : 1;
 	uint32_t n_ports = preset->n_ports;
 
 	if (n_cubes > OCS_MAX_PORTS / ports_a_cube)
@@ -76,10 +76,10 @@ static int build(struct ocs_snapshot *plan, const struct preset *preset, uint32_
 
 	plan->pod = *pod;
 	plan->pod.n_cubes = n_cubes;
-	plan->n_switches = preset->duplex ? 1 : planes;
+	plan->n_switches = preset->duplex ? 1 : MAX(planes, 1);
 	plan->switches = calloc(plan->n_switches, sizeof(*plan->switches));
 	plan->cubes = calloc(n_cubes, sizeof(*plan->cubes));
-	plan->cables = calloc((size_t)n_cubes * 2 * planes, sizeof(*plan->cables));
+	plan->cables = calloc((size_t)n_cubes * 2 * planes + 1, sizeof(*plan->cables));
 	if (!plan->switches || !plan->cubes || !plan->cables)
 		return ocs_no_memory(error);
 

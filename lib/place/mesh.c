@@ -35,43 +35,63 @@ static void list_boxes(const struct ocs_pod *pod, const uint32_t *shape, struct 
 	}
 }
 
-/* The copper links among @chips. The more are left, the more compact the free space is. */
-static uint32_t count_links(const struct ocs_pod *pod, uint64_t chips)
-{
-	uint32_t links = 0, stride = 1;
-
-	for (int axis = 0; axis < OCS_AXES; stride *= pod->cube_size[axis++]) {
-		uint32_t size[OCS_AXES];
-
-		memcpy(size, pod->cube_size, sizeof(size));
-		if (--size[axis])
-			links +=
-				ocs_popcount(chips & chips >> stride &
-					     ocs_box(pod->cube_size, (uint32_t[OCS_AXES]){}, size));
-	}
-	return links;
-}
-
-static uint32_t count_whole_hosts(const struct ocs_pod *pod, uint64_t chips)
-{
-	const struct ocs_member rest = { .chips = ocs_all_chips(pod->cube_size) & ~chips };
-
-	return ocs_hosts_a_cube(pod) - ocs_count_hosts(pod, &rest, 1);
-}
-
-/* The box that leaves the most whole hosts, then the most compact space; 0 if none fits. */
-static uint64_t best_box(const struct ocs_pod *pod, const struct boxes *boxes, uint64_t free_chips)
+/* The longest even side, keeping hosts whole while that is possible; OCS_AXES if none is even. */
+static int axis_to_halve(const struct ocs_pod *pod, const uint32_t *size)
 {
 	uint32_t best_score = 0;
-	uint64_t best = 0;
+	int best = OCS_AXES;
 
+	for (int axis = 0; axis < OCS_AXES; axis++) {
+		bool keeps_hosts = size[axis] % (2 * pod->host_size[axis]) == 0;
+		uint32_t score = size[axis] % 2 ? 0 : size[axis] + keeps_hosts * OCS_MAX_CUBE_CHIPS;
+
+		if (score > best_score) {
+			best_score = score;
+			best = axis;
+		}
+	}
+	return best;
+}
+
+/*
+ * The blocks that halving a cube again and again gives, largest first. For
+ * 4x4x4 they are just the shapes that users ask for: 2x4x4, 2x2x4, 2x2x2, 2x2x1.
+ */
+static void list_blocks(const struct ocs_pod *pod, struct boxes *blocks)
+{
+	uint32_t size[OCS_AXES], grid[OCS_AXES] = { 1, 1, 1 }, at[OCS_AXES];
+
+	blocks->count = 0;
+	memcpy(size, pod->cube_size, sizeof(size));
+	for (int axis = axis_to_halve(pod, size); axis < OCS_AXES;
+	     axis = axis_to_halve(pod, size)) {
+		size[axis] /= 2;
+		grid[axis] *= 2;
+		for (uint32_t i = 0; i < ocs_volume(grid); i++) {
+			ocs_position(grid, i, at);
+			for (int j = 0; j < OCS_AXES; j++)
+				at[j] *= size[j];
+			blocks->chips[blocks->count++] = ocs_box(pod->cube_size, at, size);
+		}
+	}
+}
+
+/* The box that leaves the largest blocks free, as a buddy allocator would; 0 if none fits. */
+static uint64_t best_box(const struct ocs_pod *pod, const struct boxes *boxes, uint64_t free_chips)
+{
+	uint64_t best = 0, best_score = 0;
+	struct boxes blocks;
+
+	list_blocks(pod, &blocks);
 	for (size_t i = 0; i < boxes->count; i++) {
-		uint64_t left = free_chips & ~boxes->chips[i];
-		uint32_t score;
+		uint64_t left = free_chips & ~boxes->chips[i], score = 1;
 
 		if (boxes->chips[i] & ~free_chips)
 			continue;
-		score = 1 + (count_whole_hosts(pod, left) << 8 | count_links(pod, left));
+		/* One block outweighs all the smaller ones that a cube can hold. */
+		for (size_t j = 0; j < blocks.count; j++)
+			if (!(blocks.chips[j] & ~left))
+				score += BIT64(8 * ocs_lowest(ocs_popcount(blocks.chips[j])));
 		if (score > best_score) {
 			best_score = score;
 			best = boxes->chips[i];

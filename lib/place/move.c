@@ -24,7 +24,7 @@ static size_t chips_in_order(const struct ocs_pod *pod, const struct ocs_slice *
 }
 
 size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
-		      const struct ocs_move *move, uint32_t (*pairs)[2])
+		      const struct ocs_move *move, uint32_t pairs[][2])
 {
 	uint32_t from[OCS_MAX_CUBE_CHIPS] = {}, to[OCS_MAX_CUBE_CHIPS] = {};
 	size_t n_chips = chips_in_order(pod, slice, &move->from, from), count = 0;

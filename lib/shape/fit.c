@@ -24,8 +24,8 @@ void ocs_roundest_grid(uint32_t count, uint32_t axes, uint32_t *grid)
 			if (count % (a * b) == 0 &&
 			    a + b + count / a / b < sides[0] + sides[1] + sides[2])
 				memcpy(sides, (uint32_t[]){ a, b, count / a / b }, sizeof(sides));
-	for (uint32_t i = 0, next = OCS_AXES - dimensions; i < OCS_AXES; i++)
-		grid[i] = axes & 1U << i ? sides[next++] : 1;
+	for (int i = OCS_AXES - 1, next = i; i >= 0; i--)
+		grid[i] = axes & 1U << i ? sides[next--] : 1;
 }
 
 static bool fits_in_cube(const struct ocs_pod *pod, const uint32_t *shape)

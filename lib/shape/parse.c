@@ -13,13 +13,15 @@
  * @max_chips: its largest
  * @flat: its slices have two dimensions
  */
-static const struct generation {
+struct generation {
 	const char *prefix;
 	uint32_t per_chip;
 	uint32_t min_chips;
 	uint32_t max_chips;
 	bool flat;
-} generations[] = {
+};
+
+static const struct generation generations[] = {
 	{ "v4-", 2, 4, 4096, false },	   { "v5p-", 2, 4, 8960, false },
 	{ "tpu7x-", 2, 1, 9216, false },   { "v5e-", 1, 1, 256, true },
 	{ "v5litepod-", 1, 1, 256, true }, { "v6e-", 1, 1, 256, true },

@@ -113,6 +113,7 @@ int ocs_auditor_init(struct ocs_auditor *auditor, const struct ocs_snapshot *sna
 	if (!auditor->members || !auditor->ends || !auditor->links)
 		return ocs_no_memory(error);
 
+	auditor->survey.light_only = light_only;
 	choose_cubes(auditor);
 	choose_ends(auditor);
 	while (auditor->n_ends / 2 >> auditor->n_bits)

@@ -37,7 +37,7 @@ struct ocs_auditor {
 int ocs_auditor_init(struct ocs_auditor *auditor, const struct ocs_snapshot *snapshot,
 		     bool light_only, struct ocs_verdict *verdict, struct ocs_error *error);
 void ocs_auditor_release(struct ocs_auditor *auditor);
-/* Fill in the links of a setting. Once they are made, give what is seen to ocs_auditor_observe(). */
+/* Fill in the links of a setting. What is seen with them goes to ocs_auditor_observe(). */
 void ocs_auditor_set(struct ocs_auditor *auditor, uint32_t setting);
 bool ocs_auditor_has_reports(const struct ocs_auditor *auditor, const struct ocs_snapshot *seen);
 int ocs_auditor_observe(struct ocs_auditor *auditor, const struct ocs_snapshot *seen,

@@ -126,7 +126,7 @@ static struct choice choose(struct search *search, uint32_t fibre)
 		if (sights[fibre].heard != OCS_HEARD_PEER || !there ||
 		    !is_odd(survey, sights, fibre))
 			continue;
-		/* Either this fibre is across from the one it hears, or that one is across from it. */
+		/* Either this fibre is out of place, or the one that it hears is. */
 		weigh(survey, &choice, here, sights[there].partner, false);
 		weigh(survey, &choice, there, sights[here].partner, false);
 	}

@@ -46,7 +46,7 @@ static enum ocs_kind symptom(const struct ocs_survey *survey, const struct ocs_s
 	}
 }
 
-/* On duplex fibre: no light where the end should send, and none gets through to where it listens. */
+/* On duplex fibre: no light comes from where the end sends, or gets to where it listens. */
 static void find_polarity(struct ocs_survey *survey, const struct ocs_sight *sights)
 {
 	const struct ocs_snapshot *snapshot = survey->map.snapshot;

@@ -244,8 +244,9 @@ int ocs_verify(const struct ocs_snapshot *snapshot, const struct ocs_slice *slic
 			       .n_chips_a_cube = ocs_volume(cube) };
 	int err;
 
-	err = ocs_survey_init(&check.survey, snapshot, verdict, error)
-		      ?: run(&check, required, error);
+	err = ocs_survey_init(&check.survey, snapshot, verdict, error);
+	if (!err)
+		err = run(&check, required, error);
 	ocs_survey_release(&check.survey);
 	free(check.chips);
 	free(check.ranks);

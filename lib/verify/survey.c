@@ -98,7 +98,7 @@ static void see_circuit(struct ocs_survey *survey, const struct ocs_snapshot *sn
 	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++)
 		ports[side] = ocs_portmap_port(&survey->map, circuit->switch_id, side,
 					       circuit->port[side]);
-	/* While a change is unconfirmed, a port can be listed with both its old and its new peer. */
+	/* While a change is unconfirmed, a port can be listed with its old and its new peer. */
 	if (!sw || !ports[OCS_SIDE_A] || !ports[OCS_SIDE_B] || sights[ports[OCS_SIDE_B]].partner)
 		return;
 	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++)
@@ -144,7 +144,7 @@ int ocs_survey_add(struct ocs_survey *survey, const struct ocs_snapshot *snapsho
 }
 
 /* The evidence that one setting has for the circuit at socket @a. */
-static unsigned int evidence_for(const struct ocs_sight *sights, uint32_t a)
+static unsigned int evidence_for(const struct ocs_survey *survey, const struct ocs_sight *sights, uint32_t a)
 {
 	const struct ocs_sight *ends[] = { &sights[a], &sights[sights[a].partner] };
 	enum ocs_path path = sights[a].path;
@@ -152,14 +152,14 @@ static unsigned int evidence_for(const struct ocs_sight *sights, uint32_t a)
 
 	if (path >= OCS_PATH_GOOD && path <= OCS_PATH_DARK)
 		evidence |= OCS_EVIDENCE_LIGHT;
-	for (int i = 0; i < 2; i++)
-		if (ends[i]->reported && ends[i]->heard == OCS_HEARD_LIGHT)
-			evidence |= OCS_EVIDENCE_LIGHT;
 	if (ocs_is_idle(ends[0]) || ocs_is_idle(ends[1]))
 		return evidence;
-	for (int i = 0; i < 2; i++)
-		if (ends[i]->reported && ends[i]->heard != OCS_HEARD_LIGHT)
-			evidence |= OCS_EVIDENCE_NEIGHBOURS;
+	for (int i = 0; i < 2; i++) {
+		bool nameless = survey->light_only || ends[i]->heard == OCS_HEARD_LIGHT;
+
+		if (ends[i]->reported)
+			evidence |= nameless ? OCS_EVIDENCE_LIGHT : OCS_EVIDENCE_NEIGHBOURS;
+	}
 	return evidence;
 }
 
@@ -202,7 +202,7 @@ static void account(struct ocs_survey *survey, unsigned int required)
 
 			if (!sights[a].is_a || !survey->in_scope[a])
 				continue;
-			evidence = evidence_for(sights, a);
+			evidence = evidence_for(survey, sights, a);
 			verdict->evidence |= evidence;
 			verdict->n_circuits++;
 			for (int i = 0; i < 3; i++)

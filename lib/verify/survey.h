@@ -83,6 +83,7 @@ enum ocs_kind {
  * @sights: for each setting, for each port
  * @n_settings: the length of @sights
  * @switch_blamed: the switches that have a finding of their own
+ * @light_only: reports tell only whether there is light
  * @out_of_memory: a finding or a gap was lost
  */
 struct ocs_survey {
@@ -96,6 +97,7 @@ struct ocs_survey {
 	struct ocs_sight *sights[OCS_MAX_SETTINGS];
 	uint32_t n_settings;
 	bool switch_blamed[OCS_MAX_SWITCHES];
+	bool light_only;
 	bool out_of_memory;
 };
 

@@ -18,9 +18,10 @@ ocsctl_srcs := $(wildcard ocsctl/*.c)
 unit_srcs := $(wildcard tools/testing/unit/test_*.c)
 unit_support_srcs := $(filter-out $(unit_srcs),$(wildcard tools/testing/unit/*.c))
 genl_srcs := $(wildcard tools/testing/selftests/ocs/*.c Documentation/examples/*.c)
+client_srcs := $(wildcard tools/testing/selftests/ocs/libocs/*.c)
 bench_srcs := $(wildcard tools/testing/bench/*.c)
 user_srcs := $(libocs_srcs) $(ocsctl_srcs) $(unit_srcs) $(unit_support_srcs) $(genl_srcs) \
-	$(bench_srcs)
+	$(client_srcs) $(bench_srcs)
 
 # The libraries' headers count as system headers, so that warnings are about our code alone.
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
@@ -38,12 +39,13 @@ asan_objs = $(1:%.c=build/asan/%.o)
 
 unit_programs := $(unit_srcs:tools/testing/unit/%.c=build/unit/%)
 genl_programs := $(addprefix build/selftests/,$(notdir $(genl_srcs:.c=)))
+client_programs := $(client_srcs:tools/testing/selftests/ocs/libocs/%.c=build/selftests/%)
 bench_programs := $(bench_srcs:tools/testing/bench/%.c=build/bench/%)
 
 .PHONY: user unit-programs guest-programs install-user tidy-flags tidy-sources
 user: build/bin/ocsctl build/lib/libocs.so build/lib/libocs.pc
 unit-programs: $(unit_programs)
-guest-programs: user $(genl_programs) $(bench_programs)
+guest-programs: user $(genl_programs) $(client_programs) $(bench_programs)
 
 $(call objs,$(libocs_srcs)): own_cflags = -fPIC -fno-semantic-interposition \
 	$(call pkg_cflags,$(libocs_pkgs))
@@ -112,6 +114,10 @@ $(unit_programs): build/unit/%: build/asan/tools/testing/unit/%.o build/sources 
 $(foreach src,$(genl_srcs),$(eval build/selftests/$(notdir $(src:.c=)): $(call objs,$(src))))
 $(genl_programs):
 	$(call link,$(call pkg_libs,$(genl_pkgs)))
+
+$(client_programs): build/selftests/%: build/obj/tools/testing/selftests/ocs/libocs/%.o \
+		build/lib/$(soname)
+	$(call link,$(use_libocs))
 
 $(bench_programs): build/bench/%: build/obj/tools/testing/bench/%.o build/lib/$(soname)
 	$(call link,$(use_libocs) $(libocs_deps))

@@ -59,7 +59,7 @@ int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *
  * a new host, at most %OCS_MAX_CUBE_CHIPS of them, and returns how many.
  */
 size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
-		      const struct ocs_move *move, uint32_t (*pairs)[2]);
+		      const struct ocs_move *move, uint32_t pairs[][2]);
 
 #pragma GCC visibility pop
 
