@@ -8,7 +8,7 @@
 #define EVIDENCE (OCS_PART_CIRCUITS | OCS_PART_NEIGHBOURS)
 #define REPORT_POLL_MS 100
 
-static int verify_once(struct ocs_client *client, const struct ocs_query *query,
+static int verify_once(struct ocs_client *client, struct ocs_query *query,
 		       unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error)
 {
 	struct ocs_snapshot *snapshot;
@@ -22,6 +22,9 @@ static int verify_once(struct ocs_client *client, const struct ocs_query *query,
 	if (snapshot->slices->transaction) {
 		ocs_wait_for_slice(client, snapshot->slices);
 		err = ocs_fail(error, -EAGAIN, "the slice keeps being changed");
+	} else if (snapshot->slices->topology == OCS_TOPOLOGY_GRAPH && !(query->parts & OCS_PART_WIRING)) {
+		query->parts |= OCS_PART_WIRING;
+		err = ocs_fail(error, -EAGAIN, "a graph is checked against its wiring");
 	} else {
 		err = ocs_verify(snapshot, snapshot->slices, required, verdict, error);
 	}

@@ -33,6 +33,21 @@ struct search {
 	uint32_t *group;
 };
 
+/*
+ * Light passes a circuit either way, so a duplex link also works with its sender in the B socket.
+ * Then, and only then, the switch sees no source at the A socket.
+ */
+static bool is_on_wrong_side(const struct ocs_survey *survey, const struct ocs_sight *sights,
+			     uint32_t fibre)
+{
+	const struct ocs_sight *socket = &sights[survey->socket[fibre]];
+
+	if (socket->path == OCS_PATH_UNMEASURED || socket->path > OCS_PATH_NO_SOURCE ||
+	    socket->is_a == (socket->path == OCS_PATH_NO_SOURCE))
+		return false;
+	return ocs_cable_is_duplex(ocs_cable_on(&survey->map, fibre));
+}
+
 static bool is_odd(const struct ocs_survey *survey, const struct ocs_sight *sights, uint32_t fibre)
 {
 	uint32_t socket = survey->socket[fibre], partner = sights[socket].partner;
@@ -41,7 +56,8 @@ static bool is_odd(const struct ocs_survey *survey, const struct ocs_sight *sigh
 		return false;
 	switch (sights[fibre].heard) {
 	case OCS_HEARD_PEER:
-		return !partner || survey->occupant[partner] != sights[fibre].peer;
+		return !partner || survey->occupant[partner] != sights[fibre].peer ||
+		       is_on_wrong_side(survey, sights, fibre);
 	case OCS_HEARD_LIGHT:
 		return !partner;
 	case OCS_HEARD_NOBODY:
@@ -57,16 +73,6 @@ static bool is_ever_odd(const struct ocs_survey *survey, uint32_t fibre)
 		if (is_odd(survey, survey->sights[setting], fibre))
 			return true;
 	return false;
-}
-
-static void exchange(struct ocs_survey *survey, struct exchange sockets)
-{
-	uint32_t fibre = survey->occupant[sockets.one];
-
-	survey->occupant[sockets.one] = survey->occupant[sockets.other];
-	survey->occupant[sockets.other] = fibre;
-	survey->socket[survey->occupant[sockets.one]] = sockets.one;
-	survey->socket[fibre] = sockets.other;
 }
 
 /* The odd reports among those that an exchange could change. */
@@ -94,12 +100,12 @@ static void weigh(struct ocs_survey *survey, struct choice *choice, uint32_t one
 	if (!sockets.one || one == other)
 		return;
 	gain = count_odd(survey, sockets);
-	exchange(survey, sockets);
+	ocs_exchange(survey, one, other);
 	gain -= count_odd(survey, sockets);
 	if (must_explain_both && (is_ever_odd(survey, survey->occupant[one]) ||
 				  is_ever_odd(survey, survey->occupant[other])))
 		gain = 0;
-	exchange(survey, sockets);
+	ocs_exchange(survey, one, other);
 
 	if (gain > choice->gain)
 		*choice = (struct choice){ .gain = gain };
@@ -129,6 +135,7 @@ static struct choice choose(struct search *search, uint32_t fibre)
 		/* Either this fibre is out of place, or the one that it hears is. */
 		weigh(survey, &choice, here, sights[there].partner, false);
 		weigh(survey, &choice, there, sights[here].partner, false);
+		weigh(survey, &choice, here, sights[here].partner, false);
 	}
 	for (uint32_t i = 0; nameless && search->n_odd <= MAX_NAMELESS && i < search->n_odd; i++)
 		weigh(survey, &choice, here, survey->socket[search->odd[i]], true);
@@ -171,7 +178,7 @@ static void take(struct search *search, const struct choice *choice)
 		if (choice->ties[i].one < lowest.one)
 			lowest = choice->ties[i];
 	}
-	exchange(search->survey, lowest);
+	ocs_exchange(search->survey, lowest.one, lowest.other);
 }
 
 /* Make every exchange that gains at least @least. Returns the best gain that it met. */
@@ -216,9 +223,32 @@ static void describe(const struct ocs_survey *survey, const uint32_t *ports, siz
 	for (size_t i = 0; i < count; i++)
 		if (survey->occupant[ports[i]] == ports[i] && others++ < MOVES_SHOWN)
 			ocs_error_add(text, "%s %s",
-				      others > 1 ? " and"
-						 : "; if their labels are right, it is those in",
+				      others > 1 ? " and" : "; if their labels are right, look at",
 				      ocs_socket_text(survey, ports[i]).message);
+}
+
+/*
+ * One setting cannot tell the two sockets of a circuit apart. For one exchange the ties cover that;
+ * where several are tangled, the fibre out of place may be at the other end of any of them.
+ */
+static void widen_tangles(struct search *search)
+{
+	const struct ocs_survey *survey = search->survey;
+	uint32_t *moved = search->odd;
+
+	memset(moved, 0, survey->map.count * sizeof(*moved));
+	for (uint32_t socket = 1; socket < survey->map.count; socket++)
+		if (search->ring[socket] && survey->occupant[socket] != socket)
+			moved[group_of(search, socket)]++;
+	for (uint32_t socket = 1; socket < survey->map.count; socket++) {
+		uint32_t partner = survey->sights[0][socket].partner;
+
+		if (!search->ring[socket] || survey->occupant[socket] == socket || !partner ||
+		    moved[group_of(search, socket)] <= 2)
+			continue;
+		join(search, socket, partner);
+		moved[group_of(search, socket)] = UINT32_MAX;
+	}
 }
 
 static void report_group(struct search *search, uint32_t first)
@@ -273,6 +303,8 @@ static void report(struct search *search)
 			if (survey->sights[setting][search->odd[i]].heard != OCS_HEARD_NOBODY &&
 			    is_odd(survey, survey->sights[setting], search->odd[i]))
 				report_stranger(survey, survey->sights[setting], search->odd[i]);
+	if (survey->n_settings == 1)
+		widen_tangles(search);
 	for (uint32_t socket = 1; socket < survey->map.count; socket++)
 		if (search->ring[socket] && search->group[socket] == socket)
 			report_group(search, socket);

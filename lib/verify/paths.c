@@ -46,28 +46,6 @@ static enum ocs_kind symptom(const struct ocs_survey *survey, const struct ocs_s
 	}
 }
 
-/* On duplex fibre: no light comes from where the end sends, or gets to where it listens. */
-static void find_polarity(struct ocs_survey *survey, const struct ocs_sight *sights)
-{
-	const struct ocs_snapshot *snapshot = survey->map.snapshot;
-
-	for (size_t i = 0; i < snapshot->n_cables; i++) {
-		const struct ocs_cable *cable = &snapshot->cables[i];
-		uint32_t ports[] = { ocs_cable_tx(&survey->map, cable),
-				     ocs_cable_rx(&survey->map, cable) };
-
-		if (!ocs_cable_is_duplex(cable) || !survey->in_scope[ports[0]] ||
-		    sights[ports[0]].path != OCS_PATH_NO_SOURCE ||
-		    sights[ports[1]].path != OCS_PATH_DARK || ocs_is_idle(&sights[ports[0]]))
-			continue;
-		ocs_find(survey, OCS_KIND_POLARITY, ports, 2,
-			 "the polarity of %s is reversed: exchange the fibres in %s and %s",
-			 ocs_end_text(&snapshot->pod, cable->end).text,
-			 ocs_portmap_text(&survey->map, ports[0]).text,
-			 ocs_portmap_text(&survey->map, ports[1]).text);
-	}
-}
-
 static void report(struct ocs_survey *survey, enum ocs_kind kind, const struct ocs_sight *sight,
 		   const uint32_t *ports, size_t count)
 {
@@ -141,8 +119,6 @@ void ocs_find_bad_paths(struct ocs_survey *survey)
 		survey->out_of_memory = true;
 		return;
 	}
-	for (uint32_t setting = 0; setting < n; setting++)
-		find_polarity(survey, survey->sights[setting]);
 	for (uint32_t setting = 0; setting < n; setting++)
 		count(survey, survey->sights[setting], tallies);
 	for (uint32_t i = 0; i < 2 * n; i++)

@@ -144,7 +144,8 @@ int ocs_survey_add(struct ocs_survey *survey, const struct ocs_snapshot *snapsho
 }
 
 /* The evidence that one setting has for the circuit at socket @a. */
-static unsigned int evidence_for(const struct ocs_survey *survey, const struct ocs_sight *sights, uint32_t a)
+static unsigned int evidence_for(const struct ocs_survey *survey, const struct ocs_sight *sights,
+				 uint32_t a)
 {
 	const struct ocs_sight *ends[] = { &sights[a], &sights[sights[a].partner] };
 	enum ocs_path path = sights[a].path;
@@ -221,6 +222,7 @@ static void account(struct ocs_survey *survey, unsigned int required)
 int ocs_survey_judge(struct ocs_survey *survey, unsigned int required, struct ocs_error *error)
 {
 	survey->verdict->n_settings = survey->n_settings;
+	ocs_find_polarity(survey);
 	ocs_find_crossings(survey);
 	ocs_find_bad_paths(survey);
 	account(survey, required);

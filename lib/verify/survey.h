@@ -125,8 +125,20 @@ struct ocs_error ocs_socket_text(const struct ocs_survey *survey, uint32_t port)
 
 /* The steps of the explanation, in their order. */
 void ocs_compare_circuits(struct ocs_survey *survey, const struct ocs_snapshot *snapshot);
+void ocs_find_polarity(struct ocs_survey *survey);
 void ocs_find_crossings(struct ocs_survey *survey);
 void ocs_find_bad_paths(struct ocs_survey *survey);
+
+/* Suppose that the fibres in two sockets have changed places. */
+static inline void ocs_exchange(struct ocs_survey *survey, uint32_t one, uint32_t other)
+{
+	uint32_t fibre = survey->occupant[one];
+
+	survey->occupant[one] = survey->occupant[other];
+	survey->occupant[other] = fibre;
+	survey->socket[survey->occupant[one]] = one;
+	survey->socket[fibre] = other;
+}
 
 static inline bool ocs_is_idle(const struct ocs_sight *fibre)
 {

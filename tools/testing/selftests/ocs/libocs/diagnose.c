@@ -130,16 +130,6 @@ static void invent(struct ocs_sim_fault_spec *faults, size_t count,
 		 (fault->peer.number && is_taken(faults, count, &fault->peer)));
 }
 
-static void plant(const struct ocs_sim_fault_spec *fault)
-{
-	struct ocs_transaction transaction;
-
-	/* A stuck mirror shows only when it has to move. */
-	if (fault->fault == OCS_SIM_FAULT_STUCK && is_verify())
-		ocs_circuit_delete(client, &fault->port, OCS_FORCE, &transaction, &error);
-	must(ocs_sim_plant(client, fault, 0, &error));
-}
-
 static void check(struct ocs_verdict *verdict)
 {
 	const struct ocs_audit audit = { .light_only = !strcmp(mode, "light") };
@@ -185,20 +175,82 @@ static bool is_testable(const struct ocs_sim_fault_spec *faults, size_t count,
 	return port->number && (!slice || across.number);
 }
 
-/* Crossings that leave every link as it should be. */
-static bool cancels(const struct ocs_sim_fault_spec *faults, size_t count,
-		    const struct ocs_snapshot *slice, const struct ocs_sim_fault_spec *fault)
+static void plant_all(const struct ocs_sim_fault_spec *faults, size_t count,
+		      const struct ocs_sim_fault_spec *except)
 {
-	struct ocs_port_name one = partner(slice, &fault->port),
-			     other = partner(slice, &fault->peer);
+	struct ocs_transaction transaction;
 
-	if (!strcmp(mode, "light") && is_duplex() && fault->port.side == OCS_SIDE_A &&
-	    fault->peer.side == OCS_SIDE_A)
-		return true;
+	for (const struct ocs_sim_fault_spec *f = faults; f < faults + count; f++) {
+		/* A stuck mirror shows only when it has to move. */
+		bool must_move = f->fault == OCS_SIM_FAULT_STUCK && is_verify();
+
+		if (f == except)
+			continue;
+		if (must_move)
+			ocs_circuit_delete(client, &f->port, OCS_FORCE, &transaction, &error);
+		must(ocs_sim_plant(client, f, 0, &error));
+	}
+	for (const struct ocs_sim_fault_spec *f = faults; f < faults + count; f++)
+		if (f->fault == OCS_SIM_FAULT_STUCK && is_verify())
+			ocs_switch_sync(client, f->port.sw, 0, &transaction, &error);
+}
+
+static void repair_all(const struct ocs_sim_fault_spec *faults, size_t count)
+{
+	for (size_t i = 0; i < 2 * count; i++) {
+		struct ocs_port_name sw = i % 2 ? faults[i / 2].peer : faults[i / 2].port;
+
+		sw.number = 0;
+		must(*sw.sw ? ocs_sim_repair(client, &sw, 0, &error) : 0);
+	}
+}
+
+/* A hash of all that a verification can see, with the faults but @except in place. */
+static uint64_t evidence(const struct ocs_sim_fault_spec *faults, size_t count,
+			 const struct ocs_sim_fault_spec *except)
+{
+	const struct ocs_query query = { .parts = OCS_PART_WIRING | OCS_PART_NEIGHBOURS };
+	struct ocs_snapshot *seen;
+	uint64_t hash = 0;
+
+	repair_all(faults, count);
+	plant_all(faults, count, except);
+	must(ocs_snapshot_take(client, &query, &seen, &error));
+	for (const struct ocs_circuit *c = seen->wiring; c < seen->wiring + seen->n_wiring; c++)
+		hash = ((hash * 31 + c->cause) * 31 + c->no_source) * 1000003 + c->loss;
+	for (size_t i = 0; i < seen->n_neighbours; i++) {
+		const struct ocs_end *peer = &seen->neighbours[i].link.peer;
+
+		hash = (hash * 31 + seen->neighbours[i].heard) * 1000003 +
+		       (peer->cube * 64 + peer->chip) * 6 + peer->dir;
+	}
+	ocs_snapshot_free(seen);
+	return hash;
+}
+
+/*
+ * A fault is hidden if the evidence is the same without it, or without both it and another, as
+ * when two crossings cancel.
+ */
+static bool is_hidden(const struct ocs_sim_fault_spec *faults, size_t count,
+		      const struct ocs_sim_fault_spec *fault)
+{
+	struct ocs_sim_fault_spec others[MAX_FAULTS];
+	size_t n_others = 0;
+	uint64_t with;
+
+	/* Light alone cannot tell one sender from another. */
+	if (!is_verify())
+		return !strcmp(mode, "light") && is_duplex() && fault->peer.number &&
+		       fault->port.side == OCS_SIDE_A && fault->peer.side == OCS_SIDE_A;
 	for (size_t i = 0; i < count; i++)
-		if (faults[i].fault == OCS_SIM_FAULT_CROSS && is_taken(&faults[i], 1, &one) &&
-		    is_taken(&faults[i], 1, &other) &&
-		    !(is_duplex() && fault->port.side != fault->peer.side))
+		if (&faults[i] != fault)
+			others[n_others++] = faults[i];
+	with = evidence(faults, count, NULL);
+	if (with == evidence(faults, count, fault))
+		return true;
+	for (size_t i = 0; i < n_others; i++)
+		if (with == evidence(others, n_others, &others[i]))
 			return true;
 	return false;
 }
@@ -228,11 +280,14 @@ static void judge_faults(const struct ocs_sim_fault_spec *faults, size_t count,
 		for (int i = 0; i < 2 && !whole; i++) {
 			const struct ocs_port_name *port = i ? &f->peer : &f->port;
 
-			if (!is_testable(faults, count, slice, port) ||
-			    (f->peer.number && cancels(faults, count, slice, f)))
+			if (!is_testable(faults, count, slice, port))
 				continue;
 			shows = true;
 			found &= is_named(verdict, port, false);
+		}
+		if (!found && is_hidden(faults, count, f)) {
+			found = true;
+			shows = false;
 		}
 		score.faults++;
 		score.hidden += !shows;
@@ -300,24 +355,15 @@ static void run_case(bool check_healthy)
 		score.false_alarms += !!verdict.n_findings;
 		ocs_verdict_release(&verdict);
 	}
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		invent(faults, i, slice);
-		plant(&faults[i]);
-	}
-	for (size_t i = 0; i < count && slice; i++)
-		if (faults[i].fault == OCS_SIM_FAULT_STUCK)
-			ocs_switch_sync(client, faults[i].port.sw, 0, &transaction, &error);
+	plant_all(faults, count, NULL);
 	check(&verdict);
 	judge_faults(faults, count, slice, &verdict);
 	judge_findings(faults, count, &verdict);
 	ocs_verdict_release(&verdict);
 
-	for (size_t i = 0; i < 2 * count; i++) {
-		struct ocs_port_name sw = i % 2 ? faults[i / 2].peer : faults[i / 2].port;
-
-		sw.number = 0;
-		must(*sw.sw ? ocs_sim_repair(client, &sw, 0, &error) : 0);
-	}
+	repair_all(faults, count);
 	must(ocs_slice_delete(client, &(struct ocs_request){ .name = "s" }, &transaction, &error));
 	ocs_snapshot_free(slice);
 }
