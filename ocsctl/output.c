@@ -34,6 +34,8 @@ static void begin_table(struct output *out)
 	setlocale(LC_CTYPE, "");
 	out->table = must(scols_new_table());
 	scols_table_set_column_separator(out->table, "  ");
+	/* The kernel lets no control character into a name or a label. */
+	scols_table_enable_noencoding(out->table, true);
 	scols_table_set_termforce(out->table, SCOLS_TERMFORCE_NEVER);
 	scols_table_set_stream(out->table, file_of(out));
 }

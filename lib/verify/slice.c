@@ -115,7 +115,10 @@ static void want_slice(struct check *check)
 		    *rank_slot(check, c->end.cube, c->end.chip))
 			ocs_survey_include(&check->survey, c);
 
-	if (check->slice->topology == OCS_TOPOLOGY_GRAPH)
+	if (check->slice->unbuilt)
+		ocs_find(&check->survey, OCS_KIND_UNBUILT, NULL, 0,
+			 "its creation failed and could not be undone; delete it");
+	else if (check->slice->topology == OCS_TOPOLOGY_GRAPH)
 		want_graph(check);
 	else
 		for (uint32_t i = 0; i < OCS_AXES * check->slice->n_chips; i++)

@@ -209,6 +209,17 @@ def test_a_hung_switch_ties_cubes_until_it_is_fenced_or_answers():
         equal(ctl.state(name), "active")
 
 
+def test_a_switch_that_hangs_during_a_create():
+    run("sim create 2d")
+    run("sim fault late ocs2")
+    contains(run("slice create s --shape 4x8", status=1), "ocs2/1A", "reserved", "s is failed")
+    contains(run("slice create s --shape 4x8", status=1), "delete it first")
+    eventually(lambda: get("switch show ocs2")["state"] == "up" and not ctl.circuits())
+    equal(findings("slice verify s"), [("unbuilt", [])])
+    run("slice delete s")
+    equal(get("slice create s --shape 4x8")["state"], "active")
+
+
 def test_a_mirror_that_sticks_while_lit():
     run("sim create 2d --cubes 2")
     run("slice create s --shape 8x4")

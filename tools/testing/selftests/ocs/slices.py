@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Creating, swapping and deleting slices on sound hardware."""
 
+import subprocess
+
 from lib import ctl, ktap
 from lib.ctl import Unchanged, cubes_of, get, run
 from lib.ktap import contains, equal
@@ -196,6 +198,13 @@ def test_a_drain_keeps_new_work_off():
           [("c0", "failed", "dead", "s"), ("c2", "drained", "new firmware", None)])
     run("chip repair c0")
     equal(ctl.state("s"), "active")
+
+
+def test_libocs_without_waiting():
+    run("sim create lab --settle-ms 500")
+    equal(subprocess.check_output("no_wait", text=True).split(), ["running"] * 2 + ["done"] * 2)
+    equal(cubes_of("a") + cubes_of("b"), list(range(8)))
+    Plant().check("b")
 
 
 def test_two_pods():
