@@ -12,6 +12,9 @@ static bool is_dark(s32 power)
 enum ocs_cause ocs_circuit_cause(const struct ocs_port *a, u16 number)
 {
 	const struct ocs_port *b = ocs_across(a, number);
+	/* What a switch cannot see comes last. */
+	enum ocs_cause unseen = a->miswired && number == a->want ? OCS_CAUSE_MISWIRED
+								 : OCS_CAUSE_NONE;
 	const struct ocs_switch *sw = a->sw;
 
 	if (ocs_switch_is_dark(sw))
@@ -29,12 +32,12 @@ enum ocs_cause ocs_circuit_cause(const struct ocs_port *a, u16 number)
 		return OCS_CAUSE_BLOCKED;
 	/* With the transceiver off, darkness says nothing of the path. */
 	if (a->power == OCS_UNKNOWN || is_dark(a->power))
-		return OCS_CAUSE_NONE;
+		return unseen;
 	if (is_dark(b->power))
 		return OCS_CAUSE_DARK;
 	if (sw->loss_budget && a->loss != OCS_UNKNOWN && a->loss > sw->loss_budget)
 		return OCS_CAUSE_LOSS;
-	return OCS_CAUSE_NONE;
+	return unseen;
 }
 
 /* The one port of a circuit that is to blame for @cause, or NULL. @other may be NULL. */
@@ -62,6 +65,7 @@ static void set_lost(struct ocs_port *a, bool lost)
 void ocs_circuit_own(struct ocs_port *port, struct ocs_slice *slice)
 {
 	set_lost(port, false);
+	port->miswired = false;
 	port->slice = slice;
 }
 

@@ -51,6 +51,7 @@ struct sk_buff;
  * @failed: its mirror does not tune
  * @blocked: the hardware blocks it
  * @shut: an operator wants it blocked
+ * @miswired: verification found that the wanted circuit joins the wrong ends; on A ports only
  * @lost: counted in the lost circuits of @slice; on A ports only
  *
  * Port numbers are 0 for none. Both ports of a circuit hold the same facts.
@@ -79,6 +80,7 @@ struct ocs_port {
 	u8 failed : 1;
 	u8 blocked : 1;
 	u8 shut : 1;
+	u8 miswired : 1;
 	u8 lost : 1;
 };
 

@@ -43,6 +43,12 @@ const struct nla_policy ocs_member_nl_policy[OCS_A_MEMBER_CHIPS + 1] = {
 	[OCS_A_MEMBER_CHIPS] = { .type = NLA_U64, },
 };
 
+const struct nla_policy ocs_suspect_nl_policy[OCS_A_SUSPECT_PORT + 1] = {
+	[OCS_A_SUSPECT_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SUSPECT_SIDE] = NLA_POLICY_MAX(NLA_U8, 1),
+	[OCS_A_SUSPECT_PORT] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+};
+
 const struct nla_policy ocs_swap_nl_policy[OCS_A_SWAP_RETIRE + 1] = {
 	[OCS_A_SWAP_CUBE] = NLA_POLICY_MAX(NLA_U32, 2047),
 	[OCS_A_SWAP_TO_CUBE] = NLA_POLICY_MAX(NLA_U32, 2047),
@@ -282,6 +288,16 @@ const struct nla_policy ocs_slice_del_nl_policy[OCS_A_OWNER + 1] = {
 	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
 };
 
+/* OCS_CMD_SLICE_REPORT - do */
+const struct nla_policy ocs_slice_report_nl_policy[OCS_A_SUSPECT + 1] = {
+	[OCS_A_DRY_RUN] = { .type = NLA_FLAG, },
+	[OCS_A_POD] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE_ID] = { .type = NLA_U32, },
+	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SUSPECT] = NLA_POLICY_NESTED(ocs_suspect_nl_policy),
+};
+
 /* OCS_CMD_MEMBER_GET - do */
 const struct nla_policy ocs_member_get_nl_policy[OCS_A_INDEX + 1] = {
 	[OCS_A_POD] = { .type = NLA_NUL_STRING, .len = 63, },
@@ -295,7 +311,7 @@ const struct nla_policy ocs_transaction_get_nl_policy[OCS_A_TRANSACTION_ID + 1] 
 };
 
 /* Ops table for ocs */
-const struct genl_ops ocs_nl_ops[29] = {
+const struct genl_ops ocs_nl_ops[30] = {
 	{
 		.cmd		= OCS_CMD_SWITCH_GET,
 		.doit		= ocs_nl_switch_get_doit,
@@ -483,6 +499,13 @@ const struct genl_ops ocs_nl_ops[29] = {
 		.doit		= ocs_nl_slice_del_doit,
 		.policy		= ocs_slice_del_nl_policy,
 		.maxattr	= OCS_A_OWNER,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_SLICE_REPORT,
+		.doit		= ocs_nl_slice_report_doit,
+		.policy		= ocs_slice_report_nl_policy,
+		.maxattr	= OCS_A_SUSPECT,
 		.flags		= GENL_ADMIN_PERM,
 	},
 	{

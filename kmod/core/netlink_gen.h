@@ -16,6 +16,7 @@ extern const struct nla_policy ocs_cable_nl_policy[OCS_A_CABLE_B + 1];
 extern const struct nla_policy ocs_host_nl_policy[OCS_A_HOST_NAME + 1];
 extern const struct nla_policy ocs_link_nl_policy[OCS_A_LINK_LIT + 1];
 extern const struct nla_policy ocs_member_nl_policy[OCS_A_MEMBER_CHIPS + 1];
+extern const struct nla_policy ocs_suspect_nl_policy[OCS_A_SUSPECT_PORT + 1];
 extern const struct nla_policy ocs_swap_nl_policy[OCS_A_SWAP_RETIRE + 1];
 extern const struct nla_policy ocs_xyz_nl_policy[OCS_A_XYZ_Z + 1];
 
@@ -73,12 +74,14 @@ extern const struct nla_policy ocs_slice_relink_nl_policy[OCS_A_LINK + 1];
 
 extern const struct nla_policy ocs_slice_del_nl_policy[OCS_A_OWNER + 1];
 
+extern const struct nla_policy ocs_slice_report_nl_policy[OCS_A_SUSPECT + 1];
+
 extern const struct nla_policy ocs_member_get_nl_policy[OCS_A_INDEX + 1];
 
 extern const struct nla_policy ocs_transaction_get_nl_policy[OCS_A_TRANSACTION_ID + 1];
 
 /* Ops table for ocs */
-extern const struct genl_ops ocs_nl_ops[29];
+extern const struct genl_ops ocs_nl_ops[30];
 
 int ocs_nl_switch_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
@@ -119,6 +122,7 @@ int ocs_nl_slice_new_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_swap_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_relink_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_del_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_slice_report_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_member_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_member_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
 int ocs_nl_transaction_get_doit(struct sk_buff *skb, struct genl_info *info);

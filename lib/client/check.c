@@ -8,8 +8,66 @@
 #define EVIDENCE (OCS_PART_CIRCUITS | OCS_PART_NEIGHBOURS)
 #define REPORT_POLL_MS 100
 
-static int verify_once(struct ocs_client *client, struct ocs_query *query,
-		       unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error)
+/* Let the state of the slice follow what only link ends can see. */
+static int report_miswired(struct ocs_client *client, const struct ocs_slice *slice,
+			   const struct ocs_verdict *verdict, struct ocs_error *error)
+{
+	size_t n_ports = 0;
+	int err;
+
+	for (size_t i = 0; i < verdict->n_findings; i++)
+		n_ports += verdict->findings[i].miswired ? verdict->findings[i].n_ports : 0;
+	if (slice->unbuilt || (!n_ports && !slice->lost))
+		return 0;
+
+	ocs_begin_slice(client, OCS_CMD_SLICE_REPORT,
+			&(struct ocs_request){ .name = slice->name, .id = slice->id });
+	err = ocs_reserve(client, n_ports * (OCS_NEST_SIZE + OCS_NAME_SIZE), error);
+	for (size_t i = 0; i < verdict->n_findings && !err; i++) {
+		const struct ocs_finding *finding = &verdict->findings[i];
+
+		for (size_t j = 0; finding->miswired && j < finding->n_ports; j++) {
+			struct nlattr *nest = mnl_attr_nest_start(client->request, OCS_A_SUSPECT);
+
+			ocs_put_port(client, OCS_A_SUSPECT_SWITCH, OCS_A_SUSPECT_SIDE,
+				     &finding->ports[j]);
+			mnl_attr_nest_end(client->request, nest);
+		}
+	}
+	err = err ?: ocs_ask(client, NULL, NULL, error);
+	return err == -ESTALE ? -EAGAIN : err;
+}
+
+/* Returns -EAGAIN, perhaps with more parts in @query, if it must look again. */
+static int judge(struct ocs_client *client, const struct ocs_snapshot *snapshot,
+		 struct ocs_query *query, unsigned int required, struct ocs_verdict *verdict,
+		 struct ocs_error *error)
+{
+	const struct ocs_slice *slice = snapshot->slices;
+	int err;
+
+	if (slice->transaction) {
+		ocs_wait_for_slice(client, slice);
+		return ocs_fail(error, -EAGAIN, "the slice keeps being changed");
+	}
+	err = ocs_verify(snapshot, slice, required, verdict, error);
+	if (err)
+		return err;
+	/* A fibre may be crossed with any other in the pod, and a graph is checked against its wiring. */
+	if ((verdict->n_findings || slice->topology == OCS_TOPOLOGY_GRAPH) &&
+	    !(query->parts & OCS_PART_WHOLE_POD)) {
+		query->parts |= OCS_PART_WHOLE_POD | OCS_PART_WIRING;
+		err = ocs_fail(error, -EAGAIN, "the rest of the pod is needed");
+	} else {
+		err = report_miswired(client, slice, verdict, error);
+	}
+	if (err)
+		ocs_verdict_release(verdict);
+	return err;
+}
+
+static int verify_once(struct ocs_client *client, struct ocs_query *query, unsigned int required,
+		       struct ocs_verdict *verdict, struct ocs_error *error)
 {
 	struct ocs_snapshot *snapshot;
 	int err;
@@ -19,15 +77,7 @@ static int verify_once(struct ocs_client *client, struct ocs_query *query,
 		err = ocs_snapshot_take(client, query, &snapshot, error);
 	if (err)
 		return err;
-	if (snapshot->slices->transaction) {
-		ocs_wait_for_slice(client, snapshot->slices);
-		err = ocs_fail(error, -EAGAIN, "the slice keeps being changed");
-	} else if (snapshot->slices->topology == OCS_TOPOLOGY_GRAPH && !(query->parts & OCS_PART_WIRING)) {
-		query->parts |= OCS_PART_WIRING;
-		err = ocs_fail(error, -EAGAIN, "a graph is checked against its wiring");
-	} else {
-		err = ocs_verify(snapshot, snapshot->slices, required, verdict, error);
-	}
+	err = judge(client, snapshot, query, required, verdict, error);
 	ocs_snapshot_free(snapshot);
 	return err;
 }
@@ -40,19 +90,13 @@ int ocs_slice_verify(struct ocs_client *client, const char *pod, const char *nam
 				   .pod = pod,
 				   .slice = name };
 	struct ocs_patience patience = {};
+	int err;
 
 	*verdict = (struct ocs_verdict){};
-	for (;;) {
-		int err = verify_once(client, &query, required, verdict, error);
-
-		if (err == -EAGAIN && ocs_try_again(&patience))
-			continue;
-		if (err || !verdict->n_findings || query.parts & OCS_PART_WHOLE_POD)
-			return err;
-		/* Only now is the rest of the pod needed: a fibre may be crossed with any other. */
-		ocs_verdict_release(verdict);
-		query.parts |= OCS_PART_WHOLE_POD | OCS_PART_WIRING;
-	}
+	do
+		err = verify_once(client, &query, required, verdict, error);
+	while (err == -EAGAIN && ocs_try_again(&patience));
+	return err;
 }
 
 /* Drop the reports from before @since, and any that say more than @audit may know. */

@@ -12,7 +12,7 @@
 const char *ocs_cause_name(enum ocs_cause cause)
 {
 	return WORD(cause, "none", "unreachable", "switch-failed", "mirror", "refused", "occupied",
-		    "missing", "blocked", "dark", "loss");
+		    "missing", "blocked", "dark", "loss", "miswired");
 }
 
 const char *ocs_cause_text(enum ocs_cause cause)
@@ -20,7 +20,8 @@ const char *ocs_cause_text(enum ocs_cause cause)
 	return WORD(cause, "all is well", "the switch does not answer", "the switch is dark",
 		    "the mirror does not move", "the switch reported an error",
 		    "another circuit is in the way", "the switch does not have the circuit",
-		    "the port is blocked", "no light gets through", "the loss is over budget");
+		    "the port is blocked", "no light gets through", "the loss is over budget",
+		    "its ends do not hear each other");
 }
 
 const char *ocs_change_name(enum ocs_change change)

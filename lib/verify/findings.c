@@ -70,6 +70,8 @@ void ocs_find(struct ocs_survey *survey, enum ocs_kind kind, const uint32_t *por
 		return;
 	}
 	finding->kind = kinds[kind];
+	finding->miswired = kind == OCS_KIND_CROSSED || kind == OCS_KIND_MISWIRED ||
+			    kind == OCS_KIND_POLARITY || kind == OCS_KIND_LINK_DOWN;
 	for (; finding->n_ports < n_ports; finding->n_ports++)
 		finding->ports[finding->n_ports] = ocs_portmap_name(&survey->map,
 								    ports[finding->n_ports]);

@@ -105,6 +105,7 @@ definitions:
       - {name: blocked, doc: One of the ports is blocked.}
       - {name: dark, doc: Light goes in and none comes out.}
       - {name: loss, doc: The loss is over the budget of the switch.}
+      - {name: miswired, doc: Verification found that its ends do not hear each other.}
 
 attribute-sets:
   -
@@ -234,6 +235,7 @@ attribute-sets:
         nested-attributes: fault
         multi-attr: true
         doc: The first max-faults steps whose undo failed.
+      - {name: suspect, type: nest, nested-attributes: suspect, multi-attr: true}
   -
     name: xyz
     attributes:
@@ -289,6 +291,12 @@ attribute-sets:
         doc: |
           The chips to mark drained. If left out, all of the member's, unless
           one of them has a mark already.
+  -
+    name: suspect
+    attributes:
+      - {name: switch, type: string, checks: {max-len: 63}}
+      - {name: side, type: u8, enum: side}
+      - {name: port, type: u32, checks: {min: 1, max: 2048}}
   -
     name: fault
     attributes:
@@ -581,6 +589,17 @@ operations:
         request:
           attributes: [dry-run, force, pod, slice, slice-id, owner]
         reply: *transaction
+    -
+      name: slice-report
+      doc: |
+        Say which circuits of a slice are miswired, each by one of its ports;
+        the others are not. They count as lost until the next report, or until
+        they are replaced. A port that is in no circuit of the slice is skipped.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [dry-run, pod, slice, slice-id, owner, suspect]
     -
       name: member-get
       doc: Get one member of a slice, or dump in order those of a slice, a pod or all.

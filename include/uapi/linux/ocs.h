@@ -158,6 +158,8 @@ enum ocs_outcome {
  * @OCS_CAUSE_BLOCKED: One of the ports is blocked.
  * @OCS_CAUSE_DARK: Light goes in and none comes out.
  * @OCS_CAUSE_LOSS: The loss is over the budget of the switch.
+ * @OCS_CAUSE_MISWIRED: Verification found that its ends do not hear each
+ *   other.
  */
 enum ocs_cause {
 	OCS_CAUSE_NONE,
@@ -170,6 +172,7 @@ enum ocs_cause {
 	OCS_CAUSE_BLOCKED,
 	OCS_CAUSE_DARK,
 	OCS_CAUSE_LOSS,
+	OCS_CAUSE_MISWIRED,
 };
 
 enum {
@@ -248,6 +251,7 @@ enum {
 	OCS_A_FAULT,
 	OCS_A_LEFT_COUNT,
 	OCS_A_LEFT,
+	OCS_A_SUSPECT,
 
 	__OCS_A_MAX,
 	OCS_A_MAX = (__OCS_A_MAX - 1)
@@ -318,6 +322,15 @@ enum {
 };
 
 enum {
+	OCS_A_SUSPECT_SWITCH = 1,
+	OCS_A_SUSPECT_SIDE,
+	OCS_A_SUSPECT_PORT,
+
+	__OCS_A_SUSPECT_MAX,
+	OCS_A_SUSPECT_MAX = (__OCS_A_SUSPECT_MAX - 1)
+};
+
+enum {
 	OCS_A_FAULT_SWITCH = 1,
 	OCS_A_FAULT_A,
 	OCS_A_FAULT_B,
@@ -358,6 +371,7 @@ enum {
 	OCS_CMD_SLICE_SWAP,
 	OCS_CMD_SLICE_RELINK,
 	OCS_CMD_SLICE_DEL,
+	OCS_CMD_SLICE_REPORT,
 	OCS_CMD_MEMBER_GET,
 	OCS_CMD_TRANSACTION_GET,
 	OCS_CMD_TRANSACTION_NTF,

@@ -277,7 +277,7 @@ void ocs_result_release(struct ocs_result *result);
 int ocs_slice_delete(struct ocs_client *client, const struct ocs_request *request,
 		     struct ocs_transaction *transaction, struct ocs_error *error);
 
-/* Read the switches of a slice back and call ocs_verify(). */
+/* Read the switches of a slice back, call ocs_verify(), and degrade it if it is miswired. */
 int ocs_slice_verify(struct ocs_client *client, const char *pod, const char *name,
 		     unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error);
 /* Check the cabling of the free cubes, which no slice can have meanwhile. */

@@ -25,12 +25,14 @@ enum ocs_evidence {
  * @message: what is wrong and what to do
  * @ports: the fewest ports that can be to blame
  * @n_ports: the length of @ports
+ * @miswired: only link ends can see it, and it takes links down
  */
 struct ocs_finding {
 	const char *kind;
 	char *message;
 	struct ocs_port_name *ports;
 	size_t n_ports;
+	bool miswired;
 };
 
 /**

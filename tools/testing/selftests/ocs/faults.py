@@ -113,6 +113,25 @@ def test_crossed_fibres_are_one_finding():
     run("slice verify s")
 
 
+def test_crossed_fibres_degrade_a_slice_until_it_passes_again():
+    run("sim create 2d")
+    run("slice create s --shape 8x8")
+    run("sim fault cross ocs0/1A ocs0/3A")
+    with Monitor() as monitor:
+        run("slice verify s", status=3)
+        equal(monitor.until(event="slice")[-1]["state"], "degraded")
+        equal([(link["a"], link["cause"]) for link in get("slice show s")["lost_links"]],
+              [(1, "miswired"), (3, "miswired")])
+        run("slice verify s", status=3)
+        equal(ctl.state("s"), "degraded")
+        run("sim repair")
+        run("slice verify s")
+        equal(monitor.until(event="slice")[-1]["state"], "active")
+    run("sim fault cross ocs0/1A ocs0/12A")
+    run("slice verify s", status=3)
+    equal(get("slice swap s c0")["state"], "active")
+
+
 def test_reversed_polarity():
     run("sim create lab")
     run("slice create s --shape 4x4")
