@@ -72,8 +72,12 @@ int ocs_put_stamp(struct sk_buff *skb)
 
 struct ocs_switch *ocs_find_switch(const struct nlattr *name, struct netlink_ext_ack *extack)
 {
-	return ocs_switch_by_name(nla_data(name))
-		       ?: refuse_ptr(extack, name, -ENOENT, "no such switch");
+	struct ocs_switch *sw = ocs_switch_by_name(nla_data(name));
+
+	/* The policy lets a string go on after a NUL, where that look-up stops. */
+	if (!sw || nla_strcmp(name, sw->name))
+		return refuse_ptr(extack, name, -ENOENT, "no such switch");
+	return sw;
 }
 
 /* With no @name, the only pod. */

@@ -18,7 +18,9 @@ bool ocs_is_name(const char *name)
 /* Copy a new name to @name, which has OCS_NAME_SIZE bytes. */
 int ocs_get_name(char *name, const struct nlattr *attr, struct netlink_ext_ack *extack)
 {
-	if (nla_strscpy(name, attr, OCS_NAME_SIZE) != strlen(name) || !ocs_is_name(name))
+	ssize_t len = nla_strscpy(name, attr, OCS_NAME_SIZE);
+
+	if (len != strlen(name) || !ocs_is_name(name))
 		return ocs_refuse(extack, attr, -EINVAL,
 				  "a name is a letter or digit, then letters, digits, . _ or -");
 	return 0;
