@@ -117,6 +117,7 @@ static int plug_in(struct sim_switch *sw, struct netlink_ext_ack *extack)
 
 int ocs_sim_nl_switch_new_doit(struct sk_buff *skb, struct genl_info *info)
 {
+	const struct nlattr *name = info->attrs[OCS_SIM_A_SWITCH];
 	struct sim_switch *sw, *old;
 	bool keep = false;
 	int err;
@@ -125,12 +126,14 @@ int ocs_sim_nl_switch_new_doit(struct sk_buff *skb, struct genl_info *info)
 	err = err ?: ocs_require(info, OCS_SIM_A_B_PORTS);
 	if (err)
 		return err;
+	if (nla_strcmp(name, nla_data(name)))
+		return ocs_refuse(info->extack, name, -EINVAL, "the name is bad: it holds a NUL");
 	sw = describe(info);
 	if (!sw)
 		return ocs_refuse(info->extack, NULL, -ENOMEM, "out of memory");
 
 	mutex_lock(&sim_config_lock);
-	old = by_name(info->attrs[OCS_SIM_A_SWITCH]);
+	old = by_name(name);
 	if (old) {
 		err = compare(old, sw, info->extack);
 	} else if (!info->attrs[OCS_SIM_A_DRY_RUN]) {
