@@ -23,6 +23,9 @@ struct ocs_neighbour {
 	bool idle;
 };
 
+/* Reports come all the time, so they leave the generation alone, and with it all other dumps. */
+static u64 reports_stored;
+
 static int take_report(struct ocs_pod *pod, const struct nlattr *attr, bool store,
 		       struct netlink_ext_ack *extack)
 {
@@ -60,8 +63,10 @@ static int take_report(struct ocs_pod *pod, const struct nlattr *attr, bool stor
 		cube->neighbours = kcalloc(pod->n_ends, sizeof(report), GFP_KERNEL);
 	if (!cube->neighbours)
 		return -ENOMEM;
-	if (store && report.time >= cube->neighbours[end].time)
+	if (store && report.time >= cube->neighbours[end].time) {
 		cube->neighbours[end] = report;
+		reports_stored++;
+	}
 	return 0;
 }
 
@@ -156,6 +161,7 @@ static const struct ocs_view neighbour_view = {
 	.cmd = OCS_CMD_NEIGHBOUR_GET,
 	.filters = BIT(OCS_A_POD) | BIT(OCS_A_SLICE),
 	.one_pod = true,
+	.changes = &reports_stored,
 	.find = neighbour_find,
 	.next = neighbour_next,
 	.fill = neighbour_fill,

@@ -142,6 +142,8 @@ static u32 dump_generation(const struct ocs_view *view, const struct ocs_dump *d
 		generation = max(dump->slice->generation, dump->pod->generation);
 	else if (view->cabling)
 		generation = dump->pod->generation;
+	if (view->changes)
+		generation += *view->changes;
 	return lower_32_bits(generation) ?: 1;
 }
 

@@ -39,6 +39,7 @@ struct ocs_dump {
  * @filters: BIT() of each attribute that a dump may have
  * @one_pod: a dump covers one pod, named or not
  * @cabling: it changes only with the cabling of that pod
+ * @changes: counts the changes that only this view shows, which have no generation; or NULL
  * @find: what a plain request names
  * @next: the first thing at or after the position of a dump, which it moves there
  * @fill: describe it
@@ -48,6 +49,7 @@ struct ocs_view {
 	u32 filters;
 	bool one_pod;
 	bool cabling;
+	const u64 *changes;
 	int (*find)(struct genl_info *info, struct ocs_cursor *at);
 	bool (*next)(struct ocs_dump *dump, struct ocs_cursor *at);
 	int (*fill)(struct sk_buff *skb, const struct ocs_cursor *at);
@@ -84,7 +86,7 @@ int ocs_locked(int (*handler)(struct genl_info *info), struct genl_info *info);
 	}
 
 #define ocs_for_each_attr(it, type, info) \
-	for (const struct nlattr *it = ocs_next_attr(info, type, NULL); (it); \
+	for (const struct nlattr *(it) = ocs_next_attr(info, type, NULL); (it); \
 	     (it) = ocs_next_attr(info, type, it))
 
 /* attr.c */
