@@ -72,13 +72,13 @@ static void decode(const struct table *table, const void *start, size_t size, vo
 			memcpy(to, attr + 1, MIN(length, field->size - 1U));
 			break;
 		case VIEW:
-			*(const void **)to = attr + 1;
+			*(const void **)to = memchr(attr + 1, '\0', length) ? attr + 1 : NULL;
 			break;
 		case XYZ:
 			ocs_for_each_attr(side, attr + 1, length)
 				if (side->nla_type >= OCS_A_XYZ_X && side->nla_type <= OCS_A_XYZ_Z)
 					((uint32_t *)to)[side->nla_type - OCS_A_XYZ_X] =
-						mnl_attr_get_u32(side);
+						ocs_attr_number(side);
 			break;
 		case NEST:
 			decode(field->nested, attr + 1, length, record);

@@ -74,7 +74,7 @@ static inline uint64_t ocs_attr_number(const struct nlattr *attr)
 		return *(const uint32_t *)(attr + 1);
 	if (attr->nla_len == NLA_HDRLEN + sizeof(uint8_t))
 		return *(const uint8_t *)(attr + 1);
-	return mnl_attr_get_u64(attr);
+	return attr->nla_len == NLA_HDRLEN + sizeof(uint64_t) ? mnl_attr_get_u64(attr) : 0;
 }
 
 /* socket.c */
