@@ -8,6 +8,7 @@
 #define OCS_OCS_H
 
 #include <ocs/client.h>
+#include <ocs/file.h>
 #include <ocs/names.h>
 #include <ocs/place.h>
 #include <ocs/shape.h>

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Pod descriptions, cable sheets and neighbour reports. An error starts with "FILE:LINE: ". */
+#ifndef OCS_FILE_H
+#define OCS_FILE_H
+
+#include <ocs/snapshot.h>
+
+#pragma GCC visibility push(default)
+
+/* The newest version of the pod description. */
+#define OCS_POD_FORMAT 1
+#define OCS_MAX_SKIPS 8
+
+/**
+ * struct ocs_file - the contents of a file
+ * @name: for messages; it must outlive whatever is parsed from the file
+ * @data: the bytes, which need no terminator
+ * @size: how many
+ * @time: when it was written, in milliseconds since 1970; 0 for now
+ */
+struct ocs_file {
+	const char *name;
+	char *data;
+	size_t size;
+	uint64_t time;
+};
+
+/**
+ * struct ocs_plan - a pod as files describe it
+ * @snapshot: its pod, cubes, cables and hosts, and switches just large enough for the cables
+ * @source: the name of the file that gave the cables
+ * @lines: the line there of each cable
+ */
+struct ocs_plan {
+	struct ocs_snapshot *snapshot;
+	const char *source;
+	uint32_t *lines;
+};
+
+/**
+ * enum ocs_export - how to write a pod
+ * @OCS_EXPORT_YAML: its description
+ * @OCS_EXPORT_JSON: the same as JSON, which ocs_plan_parse() reads too
+ * @OCS_EXPORT_CSV: only its cables
+ */
+enum ocs_export {
+	OCS_EXPORT_YAML,
+	OCS_EXPORT_JSON,
+	OCS_EXPORT_CSV,
+};
+
+/**
+ * struct ocs_reports - the neighbour reports of a file
+ * @neighbours: at most one for a link end
+ * @lines: the line of each, or 0 where the format gives none
+ * @count: the length of both
+ * @n_skipped: the entries that say nothing certain about a link end of the pod
+ * @skipped: why, for the first few
+ */
+struct ocs_reports {
+	struct ocs_neighbour *neighbours;
+	uint32_t *lines;
+	size_t count;
+	size_t n_skipped;
+	struct ocs_error skipped[OCS_MAX_SKIPS];
+};
+
+/* "-" is standard input. Release @file even after a failure. */
+int ocs_file_read(const char *path, struct ocs_file *file, struct ocs_error *error);
+void ocs_file_release(struct ocs_file *file);
+
+/* @cables, unless NULL, is a CSV file that replaces the cabling of @description. */
+int ocs_plan_parse(const struct ocs_file *description, const struct ocs_file *cables,
+		   struct ocs_plan *plan, struct ocs_error *error);
+/* Put the line and the cable that ocs_pod_load() refused before its message. */
+void ocs_plan_blame(const struct ocs_plan *plan, struct ocs_error *error);
+void ocs_plan_release(struct ocs_plan *plan);
+
+/* The snapshot needs its pod, cables, hosts and switches. The caller frees *@text. */
+int ocs_pod_export(const struct ocs_snapshot *snapshot, enum ocs_export format, char **text,
+		   struct ocs_error *error);
+
+/*
+ * Read the output of "lldpctl -f json", or CSV. The snapshot needs its pod and
+ * hosts. @host made the reports that do not say who did, and may be NULL. A
+ * file that gives no report is an error.
+ */
+int ocs_reports_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
+		      const char *host, struct ocs_reports *reports, struct ocs_error *error);
+/* Put the line that ocs_neighbours_report() refused before its message. */
+void ocs_reports_blame(const struct ocs_reports *reports, const struct ocs_file *file,
+		       struct ocs_error *error);
+void ocs_reports_release(struct ocs_reports *reports);
+
+#pragma GCC visibility pop
+
+#endif
