@@ -29,7 +29,7 @@ void add_error(struct call *call, const char *format, ...)
 }
 
 /* A message may quote bad input, which must harm neither a terminal nor a JSON parser. */
-static void make_printable(char *text)
+void make_printable(char *text)
 {
 	setlocale(LC_CTYPE, "C.UTF-8");
 	while (*text) {

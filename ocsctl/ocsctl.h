@@ -109,7 +109,7 @@ struct command {
 
 extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
-	circuit_commands[], monitor_commands[];
+	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
@@ -134,6 +134,7 @@ void print_help(const char *object, const struct command *command);
 /* call.c */
 void set_error(struct call *call, const char *format, ...) PRINTF(2);
 void add_error(struct call *call, const char *format, ...) PRINTF(2);
+void make_printable(char *text);
 int report_failure(struct call *call, int err);
 /* Replace the call's snapshot. @query gets the pod from --pod. */
 int take(struct call *call, struct ocs_query query);
