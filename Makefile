@@ -23,6 +23,7 @@ all: user modules
 
 include tools/build/user.mk
 include tools/build/modules.mk
+include tools/build/fuzz.mk
 
 define help
 Build and install only:
@@ -34,6 +35,7 @@ These first install the Debian packages that they lack, and say which:
   make test        unit tests, then the kselftests on Linux 6.1 and 6.12
   make test-debug  the kselftests and KUnit on the sanitizer kernel
   make bench       the benchmarks, in a VM
+  make fuzz        fuzz every parser briefly, or each for FUZZ_SECONDS
   make lint        all static checks, or those in CHECKS (see tools/build/lint)
   make format      apply clang-format
   make generate    rewrite the files that come from the netlink specs

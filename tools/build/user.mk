@@ -132,7 +132,7 @@ install-user: user
 	$(Q)install -Dm644 -t '$(DESTDIR)$(PREFIX)/include/linux' include/uapi/linux/*.h
 
 tidy-sources:
-	@printf '%s\n' $(user_srcs)
+	@printf '%s\n' $(user_srcs) $(fuzz_srcs)
 
 tidy-flags:
 	@printf '%s\n' $(ocs_cppflags) $(ocs_cflags) \
