@@ -74,6 +74,19 @@ int take(struct call *call, struct ocs_query query)
 	return ocs_snapshot_take(call->client, &query, &call->snapshot, &call->error);
 }
 
+int choose_switches(struct call *call, bool *chosen)
+{
+	int err;
+
+	memset(chosen, !call->options[OPT_POD], OCS_MAX_SWITCHES);
+	if (!call->options[OPT_POD])
+		return 0;
+	err = take(call, (struct ocs_query){ .parts = OCS_PART_CABLES });
+	for (size_t i = 0; !err && i < call->snapshot->n_cables; i++)
+		chosen[call->snapshot->cables[i].switch_id] = true;
+	return err;
+}
+
 void put_transaction(struct output *out, const struct ocs_transaction *transaction)
 {
 	put_maybe(out, "transaction", transaction->id, transaction->id);

@@ -89,6 +89,20 @@ static void print_sequel(const struct ocs_snapshot *snapshot, enum ocs_health he
 	}
 }
 
+static bool is_as_bad(const struct ocs_snapshot *snapshot, enum ocs_health health,
+		      const uint64_t *named)
+{
+	size_t chips = 0;
+
+	for (uint32_t cube = 0; cube < snapshot->pod.n_cubes; cube++)
+		chips += __builtin_popcountll(named[cube]);
+	for (const struct ocs_mark *m = snapshot->marks; m < snapshot->marks + snapshot->n_marks;
+	     m++)
+		if (m->health >= health)
+			chips -= __builtin_popcountll(m->what.chips & named[m->what.cube]);
+	return health != OCS_HEALTH_HEALTHY && !chips;
+}
+
 static int mark(struct call *call, enum ocs_health health)
 {
 	const char *reason = call->options[OPT_REASON] ?: "";
@@ -116,6 +130,10 @@ static int mark(struct call *call, enum ocs_health health)
 	free(what);
 	if (err)
 		return err;
+	if (is_as_bad(call->snapshot, health, named))
+		return done(call, NULL,
+			    "%.200s is marked already, and keeps that mark; see 'chip list'",
+			    *call->args);
 	done(call, NULL, "marked %.200s %s", *call->args, ocs_health_name(health));
 	if (!call->out.json)
 		print_sequel(call->snapshot, health, named);

@@ -3,17 +3,22 @@
 
 static int circuit_list(struct call *call)
 {
-	int err = take(call, (struct ocs_query){ .parts = OCS_PART_CIRCUITS,
-						 .slice = call->options[OPT_SLICE],
-						 .sw = *call->args });
 	struct output *out = &call->out;
+	bool chosen[OCS_MAX_SWITCHES];
+	int err = choose_switches(call, chosen);
 
+	if (!err)
+		err = take(call, (struct ocs_query){ .parts = OCS_PART_CIRCUITS,
+						     .slice = call->options[OPT_SLICE],
+						     .sw = *call->args });
 	if (err)
 		return err;
 	begin_list(out);
 	for (size_t i = 0; i < call->snapshot->n_circuits; i++) {
 		const struct ocs_circuit *circuit = &call->snapshot->circuits[i];
 
+		if (!chosen[circuit->switch_id])
+			continue;
 		begin_record(out);
 		put_text(out, "switch", circuit->switch_name);
 		put_number(out, "a", circuit->port[OCS_SIDE_A]);

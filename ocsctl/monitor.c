@@ -128,6 +128,26 @@ static void print_event(struct call *call, const struct ocs_event *event)
 	end_record(out);
 }
 
+/* Switches belong to no pod, so their events are always wanted. */
+static bool is_wanted(const struct ocs_event *event, const char *pod)
+{
+	const char *of = "";
+
+	if (event->kind == OCS_EVENT_TRANSACTION) {
+		/* A read-back changes nothing; what it finds has events of its own. */
+		if (event->transaction.change == OCS_CHANGE_SWITCH_READ)
+			return false;
+		of = event->transaction.pod;
+	} else if (event->kind == OCS_EVENT_SLICE) {
+		of = event->slice.pod;
+	} else if (event->kind == OCS_EVENT_MARK) {
+		of = event->mark.pod;
+	} else if (event->kind == OCS_EVENT_POD || event->kind == OCS_EVENT_POD_DELETED) {
+		of = event->pod.name;
+	}
+	return !pod || !*of || !strcmp(of, pod);
+}
+
 static int monitor(struct call *call)
 {
 	struct ocs_monitor *events;
@@ -143,10 +163,8 @@ static int monitor(struct call *call)
 		struct ocs_event event;
 
 		err = ocs_monitor_next(events, &event, &call->error);
-		/* A read-back changes nothing; what it finds has events of its own. */
 		if (err == -EAGAIN || err == -EINTR ||
-		    (!err && event.kind == OCS_EVENT_TRANSACTION &&
-		     event.transaction.change == OCS_CHANGE_SWITCH_READ))
+		    (!err && !is_wanted(&event, call->options[OPT_POD])))
 			continue;
 		if (!err)
 			print_event(call, &event);

@@ -138,6 +138,8 @@ void make_printable(char *text);
 int report_failure(struct call *call, int err);
 /* Replace the call's snapshot. @query gets the pod from --pod. */
 int take(struct call *call, struct ocs_query query);
+/* Which switches a listing covers, by id: all, or with --pod those that the pod is cabled to. */
+int choose_switches(struct call *call, bool *chosen);
 /* Say that a change is made: a line, or a JSON object. @transaction may be NULL. */
 int done(struct call *call, const struct ocs_transaction *transaction, const char *format, ...)
 	PRINTF(3);

@@ -30,14 +30,18 @@ static void put_port(struct output *out, const struct ocs_snapshot *pods,
 
 static int port_list(struct call *call)
 {
-	int err = take(call, (struct ocs_query){ .parts = OCS_PART_PORTS | OCS_PART_PODS,
-						 .sw = *call->args });
+	bool chosen[OCS_MAX_SWITCHES];
+	int err = choose_switches(call, chosen);
 
+	if (!err)
+		err = take(call, (struct ocs_query){ .parts = OCS_PART_PORTS | OCS_PART_PODS,
+						     .sw = *call->args });
 	if (err)
 		return err;
 	begin_list(&call->out);
 	for (size_t i = 0; i < call->snapshot->n_ports; i++)
-		put_port(&call->out, call->snapshot, &call->snapshot->ports[i]);
+		if (chosen[call->snapshot->ports[i].switch_id])
+			put_port(&call->out, call->snapshot, &call->snapshot->ports[i]);
 	end_list(&call->out, "no ports");
 	return EXIT_DONE;
 }
@@ -107,8 +111,8 @@ static int port_replace(struct call *call)
 	if (err)
 		return hint_at_force(call, err);
 	if (transaction.repeated)
-		return done(call, &transaction, "%s has no cable, and %s has one already",
-			    call->args[0], call->args[1]);
+		return done(call, &transaction, "the cable of %s is on %s already", call->args[0],
+			    call->args[1]);
 	return done(call, &transaction,
 		    "the cable of %s is now planned on %s; move its fibre there", call->args[0],
 		    call->args[1]);

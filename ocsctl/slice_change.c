@@ -26,10 +26,13 @@ static int read_shape(struct call *call, uint32_t *shape)
 
 static int failed(struct call *call, struct ocs_result *result, int err, bool is_swap)
 {
+	bool lacks_links = is_swap && err == -EIO &&
+			   result->transaction.faults.first->cause != OCS_CAUSE_REFUSED;
+
 	for (size_t i = 0; i < result->n_set_aside; i++)
 		add_error(call, "\n  set aside c%u: %s", result->set_aside[i].what.cube,
 			  result->set_aside[i].reason);
-	if (!(call->flags & OCS_ALLOW_DEGRADED) && (err == -EHOSTDOWN || (is_swap && err == -EIO)))
+	if (!(call->flags & OCS_ALLOW_DEGRADED) && (err == -EHOSTDOWN || lacks_links))
 		add_error(call, "\n  --allow-degraded does without those links");
 	ocs_result_release(result);
 	return err;
@@ -174,6 +177,9 @@ static int slice_swap(struct call *call)
 		begin_record(&call->out);
 		put_text(&call->out, "name", request.name);
 		put_text(&call->out, "state", state);
+	} else if (result.n_moves && call->flags & OCS_DRY_RUN) {
+		printf("  %u circuit%s would move\n", transaction->added,
+		       plural(transaction->added));
 	} else if (result.n_moves) {
 		printf("  %u circuit%s moved; every coordinate is kept; %s is %s\n",
 		       transaction->added, plural(transaction->added), request.name, state);

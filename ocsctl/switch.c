@@ -16,12 +16,17 @@ static void put_switch(struct output *out, const struct ocs_switch *sw)
 
 static int switch_list(struct call *call)
 {
-	int err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES });
+	bool chosen[OCS_MAX_SWITCHES];
+	int err = choose_switches(call, chosen);
 
+	if (!err)
+		err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES });
 	if (err)
 		return err;
 	begin_list(&call->out);
 	for (size_t i = 0; i < call->snapshot->n_switches; i++) {
+		if (!chosen[call->snapshot->switches[i].id])
+			continue;
 		begin_record(&call->out);
 		put_switch(&call->out, &call->snapshot->switches[i]);
 		end_record(&call->out);
@@ -74,8 +79,8 @@ static int switch_sync(struct call *call)
 	if (transaction.faults.count)
 		return fail(call, -EIO, "%s is not yet as it should be: %s", *call->args,
 			    ocs_faults_text(&transaction.faults).message);
-	return done(call, &transaction, "%s is as it should be: %u circuit%s made, %u broken",
-		    *call->args, transaction.added, plural(transaction.added), transaction.removed);
+	return done(call, &transaction, "synced %s: %u circuit%s made, %u broken", *call->args,
+		    transaction.added, plural(transaction.added), transaction.removed);
 }
 
 static int switch_fence(struct call *call)

@@ -44,6 +44,7 @@ struct sk_buff;
  * @want: the port that the last commit joined it to
  * @next: the port that @txn will join it to
  * @before: @peer when @txn began
+ * @spare: the port on the same side that its cable was last moved to
  * @side: enum ocs_side
  * @ours: the core made or wanted the circuit to @peer, so it may break it
  * @unsure: a batch that names the port has not been confirmed
@@ -73,6 +74,7 @@ struct ocs_port {
 	u16 want;
 	u16 next;
 	u16 before;
+	u16 spare;
 	u8 side;
 	u8 ours : 1;
 	u8 unsure : 1;

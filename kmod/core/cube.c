@@ -65,6 +65,9 @@ void ocs_cube_give(const struct ocs_member *member, struct ocs_slice *slice)
 static void tie(struct hold *hold, const struct ocs_port *far)
 {
 	hold->flags |= OCS_HOLD_LEFTOVER;
+	/* A circuit that cannot be broken at its far end keeps this port too. */
+	if (far->failed)
+		hold->flags |= OCS_HOLD_PORT;
 	for (u64 chips = far->cube ? far->cube->used : 0; chips; chips &= chips - 1) {
 		const struct ocs_slice *owner = far->cube->owner[__ffs64(chips)];
 

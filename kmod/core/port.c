@@ -124,6 +124,7 @@ static void replace_end(struct ocs_txn *txn, enum ocs_outcome outcome)
 	if (outcome != OCS_OUTCOME_DONE)
 		return;
 	ocs_cable_plug(cube, pair[0]->end, pair[0]->side, pair[1]);
+	pair[0]->spare = pair[1]->number;
 	ocs_pod_announce(cube->pod);
 }
 
@@ -164,7 +165,7 @@ static int port_replace(struct genl_info *info)
 	spare = ocs_get_port_attr(info, port->side, OCS_A_SPARE);
 	if (IS_ERR(spare))
 		return PTR_ERR(spare);
-	if (!port->cube && spare->cube)
+	if (!port->cube && spare->cube && port->spare == spare->number)
 		return ocs_reply_unchanged(info, OCS_CHANGE_PORT_REPLACE, NULL);
 	if (!port->cube)
 		return ocs_refuse(info->extack, NULL, -EINVAL, "the port has no cable");

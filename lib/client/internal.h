@@ -15,6 +15,7 @@
 #define OCS_REQUEST_SIZE 1024
 /* Holds any one nest of a request that has no name in it. */
 #define OCS_NEST_SIZE 72
+#define OCS_PREFLIGHT_NAME "preflight"
 #define OCS_SIM_DRIVER "ocs_sim"
 
 /**
@@ -125,10 +126,12 @@ int ocs_decode_circuit(const struct nlmsghdr *reply, struct ocs_snapshot *snapsh
  * struct ocs_patience - paces the tries of something that other clients may hold up
  * @flags: with %OCS_NO_WAIT, it never sleeps and soon gives up
  * @tries: so far
+ * @deadline: when to give up
  */
 struct ocs_patience {
 	unsigned int flags;
 	unsigned int tries;
+	time_t deadline;
 };
 
 /* transaction.c */
@@ -146,6 +149,10 @@ void ocs_begin_slice(struct ocs_client *client, uint8_t cmd, const struct ocs_re
 int ocs_read_limits(const struct ocs_snapshot *snapshot, const struct ocs_request *request,
 		    struct ocs_limits *limits, struct ocs_error *error);
 void ocs_limits_release(struct ocs_limits *limits);
+int ocs_limits_avoid(struct ocs_limits *limits, struct ocs_member chips, struct ocs_error *error);
+/* Returns -ESTALE unless @slice has the id and the owner that @request expects. */
+int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *slice,
+		     struct ocs_error *error);
 
 /* test_slice.c: a graph that ends with the client, and keeps whichever circuits came about */
 struct ocs_test_slice {
@@ -180,6 +187,8 @@ struct ocs_preflight {
 /* preflight.c: true if a cube to blame for the undone transaction is now out of the way */
 bool ocs_preflight_learn(struct ocs_client *client, struct ocs_preflight *preflight,
 			 struct ocs_result *result);
+/* True if there may be room after all, among the cubes that were passed over. */
+bool ocs_preflight_relent(struct ocs_preflight *preflight);
 int ocs_preflight_limit(const struct ocs_preflight *preflight, const struct ocs_pod *pod,
 			struct ocs_limits *limits, struct ocs_error *error);
 

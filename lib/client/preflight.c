@@ -10,6 +10,8 @@
 #include "internal.h"
 
 #define MAX_SUSPECTS (2 * OCS_MAX_FAULTS)
+/* If one more spare than this fails against the same neighbours, the fault is theirs. */
+#define MAX_SPARES_PASSED_OVER 2
 
 struct suspect {
 	struct ocs_port_name port;
@@ -59,6 +61,15 @@ static void convict(struct inquiry *inquiry, const struct suspect *suspect)
 	set_aside(inquiry, suspect, ocs_port_text(port->sw, port->side, port->number).text);
 }
 
+static void convict_circuit(struct inquiry *inquiry, const struct suspect *suspect,
+			    const struct ocs_fault *fault)
+{
+	struct ocs_text place = ocs_text("%s/%uA to %uB", fault->sw, fault->port[OCS_SIDE_A],
+					 fault->port[OCS_SIDE_B]);
+
+	set_aside(inquiry, suspect, place.text);
+}
+
 static bool is_new(const struct inquiry *inquiry, uint32_t cube)
 {
 	return cube < OCS_MAX_CUBES && inquiry->preflight->is_new[cube];
@@ -85,10 +96,7 @@ static void examine(struct inquiry *inquiry, const struct ocs_fault *fault, enum
 	if (fault->cause <= OCS_CAUSE_BLOCKED)
 		convict(inquiry, &suspect);
 	else if (fault->cube[side] == fault->cube[!side])
-		set_aside(inquiry, &suspect,
-			  ocs_text("%s/%uA to %uB", fault->sw, fault->port[OCS_SIDE_A],
-				   fault->port[OCS_SIDE_B])
-				  .text);
+		convict_circuit(inquiry, &suspect, fault);
 	else
 		inquiry->suspects[inquiry->n_suspects++] = suspect;
 }
@@ -109,13 +117,30 @@ static struct ocs_link loop_through(const struct ocs_pod *pod, struct ocs_end en
 	return link;
 }
 
-static bool has_failed(const struct suspect *suspect, const struct ocs_faults *faults)
+static const struct ocs_fault *fault_of(const struct suspect *suspect,
+					const struct ocs_faults *faults)
 {
 	for (const struct ocs_fault *f = faults->first; f < faults->first + faults->n_first; f++)
 		if (f->cause >= OCS_CAUSE_DARK && !strcmp(f->sw, suspect->port.sw) &&
 		    f->port[suspect->port.side] == suspect->port.number)
-			return true;
-	return false;
+			return f;
+	return NULL;
+}
+
+/* A loop that fails with a suspect at each end does not tell which. */
+static void judge_loop(struct inquiry *inquiry, const struct suspect *suspect,
+		       const struct ocs_faults *faults)
+{
+	const struct ocs_fault *fault = fault_of(suspect, faults);
+	bool both = false;
+
+	for (size_t i = 0; i < inquiry->n_suspects; i++)
+		both |= inquiry->suspects[i].port.side != suspect->port.side &&
+			fault_of(&inquiry->suspects[i], faults) == fault;
+	if (fault && both)
+		convict_circuit(inquiry, suspect, fault);
+	else if (fault)
+		convict(inquiry, suspect);
 }
 
 static void probe(struct inquiry *inquiry)
@@ -141,13 +166,12 @@ static void probe(struct inquiry *inquiry)
 		links[j] = link;
 		n_links += j == n_links;
 	}
-	ocs_test_slice_init(&test, inquiry->client, pod->name, "preflight");
+	ocs_test_slice_init(&test, inquiry->client, pod->name, OCS_PREFLIGHT_NAME);
 	err = ocs_test_slice_wire(&test, members, n_members, links, n_links, &transaction,
 				  &ignored);
 	/* Marked while the test still holds them, so that nobody else takes them first. */
 	for (size_t i = 0; i < inquiry->n_suspects && !err; i++)
-		if (has_failed(&inquiry->suspects[i], &transaction.faults))
-			convict(inquiry, &inquiry->suspects[i]);
+		judge_loop(inquiry, &inquiry->suspects[i], &transaction.faults);
 	ocs_test_slice_end(&test);
 	/* Another client has one of the cubes now, so the next placement differs anyway. */
 	inquiry->progress |= err == -EAGAIN;
@@ -159,7 +183,8 @@ static void pass_over_one(struct inquiry *inquiry)
 	struct ocs_preflight *preflight = inquiry->preflight;
 
 	for (size_t i = 0; i < inquiry->n_suspects && !inquiry->progress; i++) {
-		if (!inquiry->suspects[i].partner_is_new)
+		if (!inquiry->suspects[i].partner_is_new &&
+		    preflight->n_passed_over >= MAX_SPARES_PASSED_OVER)
 			continue;
 		preflight->passed_over[preflight->n_passed_over++] = inquiry->suspects[i].end.cube;
 		inquiry->progress = true;
@@ -182,16 +207,25 @@ bool ocs_preflight_learn(struct ocs_client *client, struct ocs_preflight *prefli
 	return inquiry.progress;
 }
 
+/* The next try is the last, and shows the true reason why no placement works. */
+bool ocs_preflight_relent(struct ocs_preflight *preflight)
+{
+	if (!preflight->n_passed_over)
+		return false;
+	preflight->n_passed_over = 0;
+	preflight->rounds = OCS_MAX_SET_ASIDE;
+	return true;
+}
+
 int ocs_preflight_limit(const struct ocs_preflight *preflight, const struct ocs_pod *pod,
 			struct ocs_limits *limits, struct ocs_error *error)
 {
-	for (size_t i = 0; i < preflight->n_passed_over; i++) {
-		struct ocs_member *avoid = OCS_PUSH(limits->avoid, limits->n_avoid);
+	struct ocs_member cube = { .chips = ocs_all_chips(pod->cube_size) };
+	int err = 0;
 
-		if (!avoid)
-			return ocs_no_memory(error);
-		avoid->cube = preflight->passed_over[i];
-		avoid->chips = ocs_all_chips(pod->cube_size);
+	for (size_t i = 0; i < preflight->n_passed_over && !err; i++) {
+		cube.cube = preflight->passed_over[i];
+		err = ocs_limits_avoid(limits, cube, error);
 	}
-	return 0;
+	return err;
 }

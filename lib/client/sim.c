@@ -134,6 +134,10 @@ static int create(struct ocs_client *client, const struct ocs_sim_pod *pod, unsi
 	for (size_t i = 0; i < plan->n_switches; i++)
 		ocs_copy_name(plan->switches[i].name, ocs_text("ocs%zu", first + i).text);
 	err = exists < 0 ? exists : make_switches(client, plan, pod->settle_ms, OCS_DRY_RUN, error);
+	/* The kernel judges the name and the size before any switch is made. */
+	if (!err && !exists)
+		err = ocs_pod_load(client, &(struct ocs_snapshot){ .pod = plan->pod }, OCS_DRY_RUN,
+				   error);
 	if (!err && !(flags & OCS_DRY_RUN))
 		err = build(client, now, plan, pod->settle_ms, exists, error);
 	ocs_snapshot_free(now);

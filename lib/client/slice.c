@@ -37,6 +37,41 @@ void ocs_limits_release(struct ocs_limits *limits)
 	free(limits->avoid);
 }
 
+int ocs_limits_avoid(struct ocs_limits *limits, struct ocs_member chips, struct ocs_error *error)
+{
+	struct ocs_member *avoid = OCS_PUSH(limits->avoid, limits->n_avoid);
+
+	if (!avoid)
+		return ocs_no_memory(error);
+	*avoid = chips;
+	return 0;
+}
+
+int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *slice,
+		     struct ocs_error *error)
+{
+	if (request->id && request->id != slice->id)
+		return ocs_fail(error, -ESTALE, "slice %s has another id: %u", slice->name,
+				slice->id);
+	if (request->owner && strcmp(request->owner, slice->owner))
+		return ocs_fail(error, -ESTALE, "slice %s has another owner: %s", slice->name,
+				*slice->owner ? slice->owner : "none");
+	return 0;
+}
+
+static void explain_guards(struct ocs_client *client, const struct ocs_request *request,
+			   struct ocs_error *error)
+{
+	struct ocs_snapshot *snapshot;
+	struct ocs_error ignored;
+
+	if (ocs_snapshot_take(client, &(struct ocs_query){ .slice = request->name }, &snapshot,
+			      &ignored))
+		return;
+	ocs_check_guards(request, snapshot->slices, error);
+	ocs_snapshot_free(snapshot);
+}
+
 void ocs_result_release(struct ocs_result *result)
 {
 	ocs_snapshot_free(result->snapshot);
@@ -53,6 +88,8 @@ int ocs_slice_delete(struct ocs_client *client, const struct ocs_request *reques
 
 	ocs_begin_slice(client, OCS_CMD_SLICE_DEL, request);
 	err = ocs_transact_in_turn(client, request->flags, transaction, error);
+	if (err == -ESTALE)
+		explain_guards(client, request, error);
 	if (err != -ENOENT)
 		return err;
 	transaction->change = OCS_CHANGE_SLICE_DELETE;

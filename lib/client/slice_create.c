@@ -3,6 +3,9 @@
 
 #include "internal.h"
 
+/* How often a request with no room waits for changes that may free some. */
+#define MAX_WAITS 8
+
 struct creation {
 	struct ocs_client *client;
 	const struct ocs_request *request;
@@ -10,6 +13,7 @@ struct creation {
 	struct ocs_error *error;
 	struct ocs_preflight preflight;
 	unsigned int parts;
+	unsigned int waits;
 	uint64_t digest;
 };
 
@@ -192,6 +196,41 @@ static int try_once(struct creation *creation)
 	return err == -ENOSPC ? check_labels(creation) : err;
 }
 
+/* Cubes that are on trial, or on their way out, are not yet a reason to refuse. */
+static bool wait_for_room(struct creation *creation)
+{
+	const struct ocs_snapshot *snapshot = creation->result->snapshot;
+	bool waited = false;
+
+	if (creation->request->flags & OCS_NO_WAIT || creation->waits++ == MAX_WAITS)
+		return false;
+	for (const struct ocs_slice *s = snapshot->slices;
+	     s < snapshot->slices + snapshot->n_slices; s++) {
+		waited |= s->transaction ||
+			  !strncmp(s->name, OCS_PREFLIGHT_NAME "-", sizeof(OCS_PREFLIGHT_NAME));
+		if (s->transaction)
+			ocs_wait_for_slice(creation->client, s);
+	}
+	return waited;
+}
+
+static bool should_try_again(struct creation *creation, int err, struct ocs_patience *patience)
+{
+	if (err == -EIO)
+		return ocs_preflight_learn(creation->client, &creation->preflight,
+					   creation->result);
+	if ((err == -ENOSPC || err == -EINVAL) && ocs_preflight_relent(&creation->preflight))
+		return true;
+	if (err == -ENOSPC) {
+		/* Only a refusal needs the other slices. */
+		if (creation->parts & OCS_PART_MEMBERS)
+			return wait_for_room(creation) && ocs_try_again(patience);
+		creation->parts |= OCS_PART_MEMBERS;
+		return true;
+	}
+	return err == -EAGAIN && ocs_try_again(patience);
+}
+
 int ocs_slice_create(struct ocs_client *client, const struct ocs_request *request,
 		     struct ocs_result *result, struct ocs_error *error)
 {
@@ -201,18 +240,13 @@ int ocs_slice_create(struct ocs_client *client, const struct ocs_request *reques
 				     .error = error,
 				     .parts = OCS_PART_CUBES | OCS_PART_HOSTS };
 	struct ocs_patience patience = { .flags = request->flags };
+	int err;
 
 	*result = (struct ocs_result){};
 	if (!request->name)
 		return ocs_fail(error, -EINVAL, "a slice needs a name");
-	for (;;) {
-		int err = try_once(&creation);
-
-		/* Only a refusal needs the other slices, to name them. */
-		if (err == -ENOSPC && !(creation.parts & OCS_PART_MEMBERS))
-			creation.parts |= OCS_PART_MEMBERS;
-		else if (err == -EIO ? !ocs_preflight_learn(client, &creation.preflight, result)
-				     : err != -EAGAIN || !ocs_try_again(&patience))
-			return err;
-	}
+	do
+		err = try_once(&creation);
+	while (should_try_again(&creation, err, &patience));
+	return err;
 }

@@ -7,6 +7,8 @@ struct swapping {
 	struct ocs_result *result;
 	struct ocs_error *error;
 	struct ocs_preflight preflight;
+	/* What was named, which a mesh must leave altogether. */
+	struct ocs_member named;
 };
 
 static int add_move(struct swapping *swapping, const struct ocs_member *member, uint64_t retire)
@@ -30,6 +32,7 @@ static int choose_named(struct swapping *swapping, const struct ocs_slice *slice
 	err = ocs_parse_chips(snapshot, swapping->request.what, &what, swapping->error);
 	if (err)
 		return err;
+	swapping->named = what;
 	for (const struct ocs_member *m = slice->members; m < slice->members + slice->n_members;
 	     m++)
 		if (m->cube == what.cube && m->chips & what.chips)
@@ -66,6 +69,8 @@ static int place(struct swapping *swapping, const struct ocs_slice *slice)
 
 	err = ocs_read_limits(result->snapshot, &swapping->request, &limits, error);
 	if (!err)
+		err = ocs_limits_avoid(&limits, swapping->named, error);
+	if (!err)
 		err = ocs_preflight_limit(&swapping->preflight, &result->snapshot->pod, &limits,
 					  error);
 	if (!err)
@@ -101,17 +106,6 @@ static int send_moves(struct swapping *swapping, const struct ocs_slice *slice)
 	return ocs_transact(client, request.flags, &result->transaction, swapping->error);
 }
 
-static int check_guards(const struct swapping *swapping, const struct ocs_slice *slice)
-{
-	const struct ocs_request *request = &swapping->request;
-
-	if (request->id && request->id != slice->id)
-		return ocs_fail(swapping->error, -ESTALE, "the slice has another id");
-	if (request->owner && strcmp(request->owner, slice->owner))
-		return ocs_fail(swapping->error, -ESTALE, "the slice has another owner");
-	return 0;
-}
-
 static int try_once(struct swapping *swapping)
 {
 	const struct ocs_query query = {
@@ -128,7 +122,7 @@ static int try_once(struct swapping *swapping)
 	if (err)
 		return err;
 	slice = result->snapshot->slices;
-	err = check_guards(swapping, slice);
+	err = ocs_check_guards(&swapping->request, slice, swapping->error);
 	if (!err && slice->transaction) {
 		if (!(swapping->request.flags & OCS_NO_WAIT))
 			ocs_wait_for_slice(swapping->client, slice);
@@ -146,38 +140,84 @@ static int try_once(struct swapping *swapping)
 	return 0;
 }
 
-/* The new cubes are not to blame, so the faults lie with those that stay or leave. */
+static bool is_leaving(const struct ocs_result *result, uint32_t cube)
+{
+	for (size_t i = 0; i < result->n_moves; i++)
+		if (result->moves[i].from.cube == cube)
+			return true;
+	return false;
+}
+
+/*
+ * The new cubes are not to blame, so the faults lie with those that stay or leave. A circuit that
+ * is stuck among those that leave costs the slice nothing; any other fault costs it a link.
+ */
 static bool may_keep_faults(struct swapping *swapping)
 {
-	const struct ocs_faults *faults = &swapping->result->transaction.faults;
+	const struct ocs_result *result = swapping->result;
+	const struct ocs_faults *faults = &result->transaction.faults;
+	bool costs_links = !faults->count || faults->count > faults->n_first;
 	unsigned int *flags = &swapping->request.flags;
 
-	if (!(*flags & OCS_ALLOW_DEGRADED) || *flags & OCS_FORCE)
-		return false;
-	for (uint32_t i = 0; i < faults->n_first; i++)
-		if (faults->first[i].cause == OCS_CAUSE_REFUSED)
+	for (const struct ocs_fault *f = faults->first; f < faults->first + faults->n_first; f++) {
+		if (f->cause == OCS_CAUSE_REFUSED)
 			return false;
+		costs_links |= f->cause != OCS_CAUSE_MIRROR ||
+			       !is_leaving(result, f->cube[OCS_SIDE_A]) ||
+			       !is_leaving(result, f->cube[OCS_SIDE_B]);
+	}
+	if (*flags & OCS_FORCE || (costs_links && !(*flags & OCS_ALLOW_DEGRADED)))
+		return false;
 	*flags |= OCS_FORCE;
 	return true;
 }
 
-/* The swap's snapshot has no other slice, and a refusal should name them. */
-static int explain(struct swapping *swapping)
+static bool has_same_members(const struct ocs_slice *one, const struct ocs_slice *other)
 {
-	struct ocs_snapshot *snapshot = swapping->result->snapshot, *others;
-	const struct ocs_query query = { .parts = OCS_PART_MEMBERS, .pod = snapshot->pod.name };
+	for (uint32_t i = 0; i < one->n_members && one->n_members == other->n_members; i++)
+		if (one->members[i].cube != other->members[i].cube ||
+		    one->members[i].chips != other->members[i].chips)
+			return false;
+	return one->n_members == other->n_members;
+}
+
+/*
+ * Look at all slices before refusing: this one may have been swapped by someone else since its
+ * snapshot, and if not, a refusal for lack of room should name the others.
+ */
+static int reconsider(struct swapping *swapping, int err)
+{
+	struct ocs_snapshot *snapshot = swapping->result->snapshot, *now;
 	struct ocs_slice *slice = snapshot->slices;
+	const struct ocs_query query = { .parts = OCS_PART_MEMBERS, .pod = slice->pod };
 	struct ocs_error ignored;
 
-	if (ocs_snapshot_take(swapping->client, &query, &others, &ignored))
-		return -ENOSPC;
-	snapshot->slices = others->slices;
-	snapshot->n_slices = others->n_slices;
-	place(swapping, slice);
-	snapshot->slices = slice;
-	snapshot->n_slices = 1;
-	ocs_snapshot_free(others);
-	return -ENOSPC;
+	if (ocs_snapshot_take(swapping->client, &query, &now, &ignored))
+		return err;
+	for (const struct ocs_slice *s = now->slices; s < now->slices + now->n_slices; s++)
+		if (s->id == slice->id && (s->transaction || !has_same_members(s, slice)))
+			err = -EAGAIN;
+	if (err == -ENOSPC) {
+		snapshot->slices = now->slices;
+		snapshot->n_slices = now->n_slices;
+		place(swapping, slice);
+		snapshot->slices = slice;
+		snapshot->n_slices = 1;
+	}
+	ocs_snapshot_free(now);
+	return err;
+}
+
+static bool should_try_again(struct swapping *swapping, int err, struct ocs_patience *patience)
+{
+	if (err == -EIO &&
+	    ocs_preflight_learn(swapping->client, &swapping->preflight, swapping->result))
+		return true;
+	if (err == -EIO || err == -EBUSY)
+		return may_keep_faults(swapping);
+	if (err == -ENOSPC)
+		return ocs_preflight_relent(&swapping->preflight);
+	return err == -EAGAIN && ocs_try_again(patience);
 }
 
 int ocs_slice_swap(struct ocs_client *client, const struct ocs_request *request,
@@ -188,20 +228,15 @@ int ocs_slice_swap(struct ocs_client *client, const struct ocs_request *request,
 				     .result = result,
 				     .error = error };
 	struct ocs_patience patience = { .flags = request->flags };
+	int err;
 
 	*result = (struct ocs_result){};
 	if (!request->name)
 		return ocs_fail(error, -EINVAL, "a swap needs the name of a slice");
-	for (;;) {
-		int err = try_once(&swapping);
-		bool again = err == -EAGAIN && ocs_try_again(&patience);
-
-		if (err == -EIO)
-			again = ocs_preflight_learn(client, &swapping.preflight, result) ||
-				may_keep_faults(&swapping);
-		else if (err == -EBUSY)
-			again = may_keep_faults(&swapping);
-		if (!again)
-			return err == -ENOSPC ? explain(&swapping) : err;
-	}
+	do {
+		err = try_once(&swapping);
+		if ((err == -ENOSPC || err == -EINVAL) && result->snapshot)
+			err = reconsider(&swapping, err);
+	} while (should_try_again(&swapping, err, &patience));
+	return err;
 }

@@ -80,8 +80,9 @@ static const struct part {
 		OCS_PART_##part, OCS_CMD_##cmd##_GET, filters, take, \
 			offsetof(struct ocs_snapshot, count) \
 	}
-	PART(PODS, POD, 0, take_pod, n_pods),
+	/* First, where take_by_switch() finds it. */
 	PART(SWITCHES, SWITCH, 0, take_switch, n_switches),
+	PART(PODS, POD, 0, take_pod, n_pods),
 	PART(CABLES, CABLE, BY_POD | BY_SLICE, take_cables, n_cables),
 	PART(HOSTS, HOST, BY_POD | BY_SLICE, take_host, n_hosts),
 	PART(MARKS, MARK, BY_POD, take_mark, n_marks),
@@ -111,25 +112,58 @@ static int gave_up(int err, struct ocs_error *error)
 
 static int take_part(struct ocs_client *client, const struct part *part,
 		     const struct ocs_query *query, struct ocs_snapshot *snapshot,
-		     struct ocs_error *error)
+		     unsigned int flags, struct ocs_error *error)
 {
 	unsigned int filters = part->filters & ~(query->parts & OCS_PART_WHOLE_POD ? BY_SLICE : 0);
-	size_t *count = (size_t *)((char *)snapshot + part->count), before;
+	size_t *count = (size_t *)((char *)snapshot + part->count), before = *count;
 	struct ocs_patience patience = {};
 	int err;
 
-	/* Reports from hosts come after those of the simulator, and so win. */
-	if (part->part == OCS_PART_NEIGHBOURS) {
-		err = ocs_sim_add_neighbours(client, snapshot, error);
-		if (err)
-			return err;
-	}
-	before = *count;
 	begin_dump(client, part->cmd, filters, query);
 	do {
-		*count = before;
 		err = ocs_dump(client, part->take, snapshot, error);
-	} while (err == -EINTR && ocs_try_again(&patience));
+		if (err)
+			*count = before;
+	} while (err == -EINTR && !(flags & OCS_NO_WAIT) && ocs_try_again(&patience));
+	return err;
+}
+
+/* In a busy pod a dump of every switch may never get through whole, while that of each one does. */
+static int take_by_switch(struct ocs_client *client, const struct part *part,
+			  struct ocs_query query, struct ocs_snapshot *snapshot,
+			  struct ocs_error *error)
+{
+	struct ocs_snapshot all = {};
+	int err = take_part(client, part, &query, snapshot, OCS_NO_WAIT, error);
+
+	if (err != -EINTR)
+		return err;
+	err = take_part(client, parts, &query, &all, 0, error);
+	for (size_t i = 0; i < all.n_switches && !err; i++) {
+		query.sw = all.switches[i].name;
+		err = take_part(client, part, &query, snapshot, 0, error);
+		/* It has just been deleted. */
+		if (err == -ENOENT)
+			err = 0;
+	}
+	free(all.switches);
+	return err;
+}
+
+static int take_any_part(struct ocs_client *client, const struct part *part,
+			 const struct ocs_query *query, struct ocs_snapshot *snapshot,
+			 struct ocs_error *error)
+{
+	bool narrowed = query->sw || (query->slice && !(query->parts & OCS_PART_WHOLE_POD));
+	int err = 0;
+
+	/* Reports from hosts come after those of the simulator, and so win. */
+	if (part->part == OCS_PART_NEIGHBOURS)
+		err = ocs_sim_add_neighbours(client, snapshot, error);
+	if (!err && part->filters & BY_SWITCH && !narrowed)
+		err = take_by_switch(client, part, *query, snapshot, error);
+	else if (!err)
+		err = take_part(client, part, query, snapshot, 0, error);
 	return gave_up(err, error);
 }
 
@@ -221,7 +255,7 @@ static int take(struct ocs_client *client, struct ocs_query query, struct ocs_sn
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && !err; i++)
 		if (query.parts & parts[i].part)
-			err = take_part(client, &parts[i], &query, snapshot, error);
+			err = take_any_part(client, &parts[i], &query, snapshot, error);
 	/* The hosts of a slice come in the order of its members. */
 	if (!err && snapshot->n_hosts)
 		qsort(snapshot->hosts, snapshot->n_hosts, sizeof(*snapshot->hosts),

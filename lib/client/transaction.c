@@ -7,19 +7,24 @@
 #define QUICK_TRIES 4
 #define TRIES_WITHOUT_WAITING 64
 #define LONGEST_PAUSE_MS 20
-/* Two minutes of pauses, which outlasts the deadline of a batch and that of its undo. */
-#define MAX_TRIES 6000
+/* Outlasts the deadline of a batch and that of its undo. */
+#define PATIENCE_S 150
 /* A wait looks again this often in case the module has gone. */
 #define WAKE_MS 1000
 #define FAULTS_SHOWN 4
 
 bool ocs_try_again(struct ocs_patience *patience)
 {
+	struct timespec now;
+
 	if (patience->flags & OCS_NO_WAIT)
 		return ++patience->tries < TRIES_WITHOUT_WAITING;
-	if (++patience->tries > QUICK_TRIES)
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	if (!patience->tries++)
+		patience->deadline = now.tv_sec + PATIENCE_S;
+	if (patience->tries > QUICK_TRIES)
 		poll(NULL, 0, MIN(patience->tries - QUICK_TRIES, LONGEST_PAUSE_MS));
-	return patience->tries < MAX_TRIES;
+	return now.tv_sec < patience->deadline;
 }
 
 static struct ocs_text fault_place(const struct ocs_fault *fault)

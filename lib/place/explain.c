@@ -60,8 +60,8 @@ uint32_t ocs_explain_room(const struct ocs_site *site, bool for_mesh, struct ocs
 		chips += ocs_popcount(ocs_site_free_chips(site, site->order[i], NULL));
 	}
 	if (for_mesh && chips)
-		ocs_error_add(error, "%u chip%s free, but in no such box", chips,
-			      chips == 1 ? " is" : "s are");
+		ocs_error_add(error, "%u chip%s free, but not as such a box on the fewest hosts",
+			      chips, chips == 1 ? " is" : "s are");
 	else if (site->pinned)
 		ocs_error_add(error, "%u of the %zu cube%s named %s free", *counts, site->count,
 			      ocs_plural(site->count), *counts == 1 ? "is" : "are");

@@ -111,22 +111,24 @@ static bool take_cubes(const struct ocs_site *site, struct ocs_member *members, 
 static int check_whole_cubes(const struct ocs_site *site, size_t count, struct ocs_error *error)
 {
 	const struct ocs_snapshot *snapshot = site->snapshot;
+	uint32_t partial = OCS_NONE;
 	size_t fit = 0;
 
 	for (size_t i = 0; i < site->count; i++) {
 		uint32_t cube = site->order[i];
 
-		if (site->allowed[cube] != ocs_all_chips(snapshot->pod.cube_size))
-			return ocs_fail(error, -EINVAL,
-					"a torus takes whole cubes, and only a part of c%u is named",
-					cube);
-		fit += !(site->wired & ~snapshot->cubes[cube].cabled);
+		if (site->allowed[cube] == ocs_all_chips(snapshot->pod.cube_size))
+			fit += !(site->wired & ~snapshot->cubes[cube].cabled);
+		else if (site->allowed[cube])
+			partial = cube;
 	}
-	if (fit < count)
-		return ocs_fail(error, -EINVAL, "it needs %zu cabled cube%s, and %s %zu", count,
-				ocs_plural(count), site->pinned ? "the list has" : "the pod has",
-				fit);
-	return 0;
+	if (fit >= count)
+		return 0;
+	ocs_error_set(error, "it needs %zu whole cabled cube%s, and may use %zu", count,
+		      ocs_plural(count), fit);
+	if (partial != OCS_NONE)
+		ocs_error_add(error, "; of c%u it may use only a part", partial);
+	return -EINVAL;
 }
 
 static int check_mesh(const struct ocs_site *site, const uint32_t *shape, struct ocs_error *error)
@@ -136,15 +138,15 @@ static int check_mesh(const struct ocs_site *site, const uint32_t *shape, struct
 	struct ocs_member member;
 	bool fits;
 
-	if (!site->pinned)
-		return 0;
 	idle.cubes = calloc(idle.n_cubes, sizeof(*idle.cubes));
 	if (!idle.cubes)
 		return ocs_no_memory(error);
 	empty.snapshot = &idle;
 	fits = ocs_mesh_place(&empty, shape, NULL, &member);
 	free(idle.cubes);
-	return fits ? 0 : ocs_fail(error, -EINVAL, "the chips that are named hold no such box");
+	return fits ? 0
+		    : ocs_fail(error, -EINVAL,
+			       "the chips that it may use hold no such box on as few hosts as can be");
 }
 
 static int no_room(const struct ocs_site *site, const struct ocs_slice *slice,
@@ -153,7 +155,14 @@ static int no_room(const struct ocs_site *site, const struct ocs_slice *slice,
 	const struct ocs_pod *pod = &site->snapshot->pod;
 	bool mesh = slice->topology == OCS_TOPOLOGY_MESH;
 	uint32_t shape[OCS_AXES], free_cubes;
+	int err;
 
+	err = mesh ? check_mesh(site, slice->shape, error)
+		   : check_whole_cubes(site, slice->n_members, error);
+	if (err) {
+		ocs_error_prefix(error, "%s can never go there", ocs_shape_text(slice->shape).text);
+		return err;
+	}
 	ocs_error_set(error, "no room for %s (%u chip%s", ocs_shape_text(slice->shape).text,
 		      slice->n_chips, ocs_plural(slice->n_chips));
 	if (!mesh)
@@ -166,23 +175,13 @@ static int no_room(const struct ocs_site *site, const struct ocs_slice *slice,
 	return -ENOSPC;
 }
 
-static int place_members(struct ocs_site *site, const struct ocs_limits *limits,
-			 struct ocs_slice *slice, struct ocs_error *error)
+static int place_members(const struct ocs_site *site, struct ocs_slice *slice,
+			 struct ocs_error *error)
 {
 	const struct ocs_pod *pod = &site->snapshot->pod;
-	bool mesh = slice->topology == OCS_TOPOLOGY_MESH;
 	struct ocs_torus torus;
-	int err;
 
-	err = mesh ? check_mesh(site, slice->shape, error)
-		   : check_whole_cubes(site, slice->n_members, error);
-	if (err) {
-		ocs_error_prefix(error, "%s cannot go there", ocs_shape_text(slice->shape).text);
-		return err;
-	}
-	site_avoid(site, limits);
-
-	if (mesh) {
+	if (slice->topology == OCS_TOPOLOGY_MESH) {
 		if (!ocs_mesh_place(site, slice->shape, NULL, slice->members))
 			return no_room(site, slice, error);
 		ocs_mesh_fit(pod->cube_size, slice->shape, slice->members->chips, slice->axes);
@@ -216,7 +215,10 @@ int ocs_place(const struct ocs_snapshot *snapshot, bool twisted, const struct oc
 
 	err = site_init(&site, snapshot, limits, error);
 	site.wired = fitting.wired;
-	err = err ?: place_members(&site, limits, slice, error);
+	if (!err) {
+		site_avoid(&site, limits);
+		err = place_members(&site, slice, error);
+	}
 	site_release(&site);
 	if (err) {
 		free(slice->members);

@@ -248,6 +248,9 @@ int ocs_auditor_judge(struct ocs_auditor *auditor, unsigned int required, struct
 			ocs_add_gap(survey, ocs_portmap_text(&survey->map, port).text,
 				    "no circuit could be made on it");
 	}
+	if (required && !auditor->n_settings)
+		ocs_find(survey, OCS_KIND_UNCHECKED, NULL, 0,
+			 "evidence is required, and no link was free to try");
 	if (any_duplex && auditor->light_only)
 		ocs_add_gap(survey, "senders",
 			    "light alone cannot tell one sending fibre from another");

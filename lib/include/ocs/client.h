@@ -257,7 +257,10 @@ struct ocs_event {
 int ocs_open(struct ocs_client **client, struct ocs_error *error);
 void ocs_close(struct ocs_client *client);
 
-/* Each part is consistent in itself. The caller gives *@snapshot to ocs_snapshot_free(). */
+/*
+ * Each part is consistent in itself; in a busy pod, ports and circuits are so
+ * for each switch. The caller gives *@snapshot to ocs_snapshot_free().
+ */
 int ocs_snapshot_take(struct ocs_client *client, const struct ocs_query *query,
 		      struct ocs_snapshot **snapshot, struct ocs_error *error);
 /* A snapshot that has only this port. */

@@ -97,7 +97,10 @@ static void limits_choose_and_order_the_cubes(void **state)
 	assert_int_equal(slice.members[0].cube, 5);
 	assert_int_equal(slice.members[1].cube, 1);
 	free(slice.members);
-	assert_int_equal(try_place(pod, "4x4x12", &limits, &slice), -ENOSPC);
+	assert_int_equal(try_place(pod, "4x4x12", &limits, &slice), -EINVAL);
+	assert_says("of c2 it may use only a part");
+	pod->cubes[1].used = 1;
+	assert_int_equal(try_place(pod, "4x4x8", &limits, &slice), -ENOSPC);
 	assert_int_equal(try_place(pod, "4x8x8", &limits, &slice), -EINVAL);
 	on[0].chips = 0x33;
 	limits.n_on = 1;

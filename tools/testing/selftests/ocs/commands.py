@@ -76,6 +76,8 @@ def test_bad_input_is_named_and_changes_nothing():
                 ("slice create t --shape 20x16", 2, "larger than the pod"),
                 ("slice create t --shape 16x16", 4, "2 in use by s"),
                 ("slice create t --shape 4x4 --on c0", 4, "in use by s"),
+                ("slice create t --shape 16x16 --avoid c9", 2, "may use 15"),
+                ("sim create lab --pod a/b --dry-run", 2, "letter"),
                 ("slice create t --shape 4x4 --on c16", 2, "c0 to c15"),
                 ("slice create t/u --shape 4x4", 2, "letter"),
                 ("slice create t/u --shape 16x16", 2, "letter"),

@@ -38,8 +38,42 @@ def test_preflight_of_a_spare():
     run("sim fault cut ocs0/25A")
     run("sim fault stuck ocs0/33B")
     swapped = get("slice swap s c3")
-    equal(([entry["cube"] for entry in swapped["set_aside"]], cubes_of("s")), ([4, 5], [0, 1, 2, 6]))
+    equal([entry["cube"] for entry in swapped["set_aside"]], [4, 5])
+    equal(cubes_of("s"), [0, 1, 2, 6])
     run("slice verify s")
+
+
+def test_a_spare_that_fails_only_with_its_neighbours_is_passed_over():
+    run("sim create 2d --cubes 4")
+    run("slice create s --shape 4x8")
+    # Its own loop has no light to show the cut.
+    run("sim fault cut ocs4/3B")
+    run("sim fault idle ocs4/3A")
+    swapped = get("slice swap s c1")
+    equal((swapped["state"], swapped["set_aside"], cubes_of("s")), ("active", [], [0, 3]))
+
+
+def test_preflight_names_both_ends_of_a_loop_that_it_cannot_split():
+    run("sim create 2d")
+    run("sim fault cut ocs4/1B")
+    run("sim fault cut ocs4/2B")
+    run("slice create s --shape 4x8")
+    equal([mark["reason"].split(": ")[1] for mark in get("chip list")],
+          ["ocs4/1A to 1B", "ocs4/2A to 2B"])
+
+
+def test_a_cube_with_a_stuck_mirror_can_be_swapped_out():
+    # In a 4x8, ocs0 loops each cube back to itself, and ocs4 joins the two.
+    run("sim create 2d")
+    run("slice create s --shape 4x8")
+    run("sim fault stuck ocs0/2B")
+    equal(get("slice swap s c1")["state"], "active")
+    run("sim fault stuck ocs4/3B")
+    contains(run("slice swap s c2", status=1), "ocs4/3B: the mirror", "--allow-degraded")
+    equal(get("slice swap s c2 --allow-degraded")["state"], "degraded")
+    run("sim repair")
+    equal(ctl.state("s"), "active")
+    Plant().check("s")
 
 
 def test_preflight_with_no_other_cube_says_why():
@@ -151,6 +185,8 @@ def test_changes_forced_on_a_slice_show_and_can_be_mended():
     contains(run("switch sync ocs0", status=1), "ocs0/2B")
     equal(findings("slice verify s"), [("mirror", ["ocs0/2B"])])
     run("port replace ocs0/2B ocs0/20B --force")
+    equal(get("port replace ocs0/2B ocs0/20B")["changed"], False)
+    contains(run("port replace ocs0/21B ocs0/20B", status=2), "no cable")
     equal(ctl.state("s"), "active")
     run("slice verify s --require light,neighbours")
     Plant().check("s")
@@ -248,6 +284,7 @@ def test_a_mirror_that_sticks_while_lit():
     equal((ctl.circuits(), ctl.state("s")), (before, "active"))
     run("slice delete s --force")
     equal([(c["a"], c["b"], c["origin"]) for c in get("circuit list")], [(1, 2, "leftover")])
+    contains(run("slice create t --shape 4x4", status=4), "2 with a blocked or failed port")
     run("sim repair ocs0/1A")
     equal(ctl.circuits(), set())
 
@@ -283,6 +320,13 @@ def test_audit_sees_two_whole_cubes_exchanged():
             run(f"sim fault cross ocs{switch}/2{side} ocs{switch}/5{side}")
     equal(findings("pod audit"), [("crossed", [f"ocs{switch}/2{side}", f"ocs{switch}/5{side}"])
                                   for switch in range(8) for side in "AB"])
+
+
+def test_an_audit_of_nothing_has_no_evidence():
+    run("sim create 2d --cubes 1")
+    run("slice create s --shape 4x4")
+    equal(get("pod audit")["unchecked"], ["c0"])
+    equal(findings("pod audit --require light"), [("unchecked", [])])
 
 
 def test_audit_lists_a_dead_switch_once():

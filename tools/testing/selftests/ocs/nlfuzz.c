@@ -93,6 +93,9 @@ static const struct recipe ocs_recipes[OCS_CMD_MAX + 1] = {
 	[OCS_CMD_SLICE_DEL] = { 3,
 				{ OCS_A_SLICE },
 				{ OCS_A_DRY_RUN, OCS_A_FORCE, OCS_A_OWNER, OCS_A_SLICE_ID } },
+	[OCS_CMD_SLICE_REPORT] = { 2,
+				   { OCS_A_SLICE, OCS_A_SUSPECT },
+				   { OCS_A_DRY_RUN, OCS_A_SUSPECT } },
 	[OCS_CMD_MEMBER_GET] = { 1, { OCS_A_SLICE, OCS_A_INDEX }, {}, { OCS_A_POD, OCS_A_SLICE } },
 	[OCS_CMD_TRANSACTION_GET] = { 1, { OCS_A_TRANSACTION_ID }, {}, { OCS_A_TRANSACTION_ID } },
 };

@@ -211,6 +211,16 @@ static void put_slice(struct nl_msg *msg)
 	}
 }
 
+static void put_suspect(struct nl_msg *msg)
+{
+	struct nlattr *suspect = nest(msg, OCS_A_SUSPECT);
+
+	put_text(msg, OCS_A_SUSPECT_SWITCH, any_switch(false));
+	put_u8(msg, OCS_A_SUSPECT_SIDE, below(2));
+	put_u32(msg, OCS_A_SUSPECT_PORT, any_port(one_in(2)));
+	nla_nest_end(msg, suspect);
+}
+
 static void put_swap(struct nl_msg *msg)
 {
 	struct nlattr *swap = nest(msg, OCS_A_SWAP);
@@ -286,6 +296,8 @@ static void put_ocs(struct nl_msg *msg, int cmd, int type)
 		return put_links(msg, cmd == OCS_CMD_NEIGHBOUR_SET);
 	case OCS_A_SWAP:
 		return put_swap(msg);
+	case OCS_A_SUSPECT:
+		return put_suspect(msg);
 	default:
 		return put_address(msg, cmd, type);
 	}

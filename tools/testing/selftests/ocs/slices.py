@@ -153,6 +153,42 @@ def test_a_mesh_moves_to_healthy_chips():
     equal({moves for _, moves in ctl.mirrors().values()}, {0})
 
 
+def test_a_mesh_leaves_all_that_was_named():
+    run("sim create tpu-v4 --cubes 2")
+    create("m", "2x2x1")
+    run("slice swap m c0")
+    equal(cubes_of("m"), [1])
+    with Unchanged():
+        contains(run("slice swap m c0"), "already out")
+
+
+def test_twin_swaps_both_succeed():
+    run("sim create tpu-v4 --cubes 3 --settle-ms 0")
+    create("t", "4x4x4")
+    create("m", "1x1x1", "--on c2")
+    for _ in range(2 if ctl.SLOW else 8):
+        for name in "tm":
+            chip = get(f"slice chips {name}")[0]
+            run("chip fail c{}/{}.{}.{}".format(chip["cube"], *chip["chip"]))
+            twins = [subprocess.Popen(["ocsctl", "slice", "swap", name],
+                                      stdout=subprocess.DEVNULL) for _ in range(4)]
+            equal([twin.wait() for twin in twins], [0] * 4)
+        run("chip repair c0,c1")
+
+
+def test_a_long_listing_gets_through_a_busy_pod():
+    run("sim create tpu-v4 --cubes 4 --settle-ms 0")
+    busy = subprocess.Popen(["sh", "-c", "trap exit TERM; while ocsctl slice create s "
+                             "--shape 4x4x8 && ocsctl slice delete s; do :; done"],
+                            stdout=subprocess.DEVNULL)
+    try:
+        ports = [port["port"] for port in get("port list")]
+    finally:
+        busy.terminate()
+        busy.wait()
+    equal((len(ports), len(set(ports))), (48 * 272, 48 * 272))
+
+
 def test_repeating_is_harmless():
     run("sim create 2d")
     first = create("s", "4x8", "--on c5,c2 --owner ann")
@@ -193,7 +229,7 @@ def test_a_drain_keeps_new_work_off():
         run("slice swap s")
         contains(run("slice create t --shape 2x1", status=4), "1 with drained chips")
     run("chip fail c0 --reason dead")
-    run("chip drain c0")
+    contains(run("chip drain c0"), "marked already")
     equal([(m["what"], m["health"], m["reason"], m["slice"]) for m in get("chip list")],
           [("c0", "failed", "dead", "s"), ("c2", "drained", "new firmware", None)])
     run("chip repair c0")
@@ -214,6 +250,9 @@ def test_two_pods():
     create("s", "2x2", "--pod bench")
     create("t", "4x4", "--pod 2d")
     equal([s["name"] for s in get("slice list --pod 2d")], ["t"])
+    equal({c["switch"] for c in get("circuit list --pod bench")}, {"ocs8"})
+    equal(len(get("switch list --pod 2d")), 8)
+    run("port list --pod other", status=2)
     run("slice delete s --pod 2d", status=1)
     Plant("bench").check("s")
     run("sim destroy --pod 2d")
