@@ -9,7 +9,7 @@ KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all help install clean demo test test-debug bench lint format generate FORCE
+.PHONY: all help install clean demo test test-debug soak bench lint format generate FORCE
 
 Q := $(if $(V),,@)
 say = @printf '  %-7s %s\n' $(1) $(2)
@@ -34,6 +34,7 @@ These first install the Debian packages that they lack, and say which:
   make demo        run the main job in a VM; on a terminal, leave a shell there
   make test        unit tests, then the kselftests on Linux 6.1 and 6.12
   make test-debug  the kselftests and KUnit on the sanitizer kernel
+  make soak        the fuzzers and the random fault tests, SOAK (10) times as long
   make bench       the benchmarks, in a VM
   make fuzz        fuzz every parser briefly, or each for FUZZ_SECONDS
   make lint        all static checks, or those in CHECKS (see tools/build/lint)
@@ -60,6 +61,12 @@ test:
 test-debug:
 	$(Q)tools/build/install-packages fetch
 	$(Q)tools/testing/run debug
+
+soak:
+	$(Q)$(MAKE) fuzz FUZZ_SECONDS=$$((6 * $(SOAK)))
+	$(Q)for kernel in $(KERNEL) debug; do \
+		OCS_SOAK=$(SOAK) tools/vm/run --kernel $$kernel --timeout 0 -- tools/testing/soak || exit; \
+	done
 
 bench:
 	$(Q)tools/vm/run --kernel $(KERNEL) -- tools/testing/bench/run
