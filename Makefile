@@ -5,6 +5,7 @@ VERSION := 0.1.0
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
+SOAK ?= 10
 KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory

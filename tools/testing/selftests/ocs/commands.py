@@ -14,7 +14,7 @@ from lib.ktap import contains, equal
 
 
 def test_every_command_has_help_with_an_example_that_parses():
-    commands = re.findall(r"^  ([a-z]+(?: [a-z]+)?) ", run("--help"), re.MULTILINE)
+    commands = re.findall(r"^  (?!ocsctl)([a-z]+(?: [a-z]+)?) ", run("--help"), re.MULTILINE)
     assert len(commands) > 30
     for command in commands[::8] if ctl.SLOW else commands:
         example = shlex.split(run(f"{command} --help").split("Example:\n")[1])

@@ -167,10 +167,10 @@ def test_twin_swaps_both_succeed():
     create("t", "4x4x4")
     create("m", "1x1x1", "--on c2")
     for _ in range(2 if ctl.SLOW else 8):
-        for name in "tm":
+        for name, spares in (("t", "c0,c1"), ("m", "c2")):
             chip = get(f"slice chips {name}")[0]
             run("chip fail c{}/{}.{}.{}".format(chip["cube"], *chip["chip"]))
-            twins = [subprocess.Popen(["ocsctl", "slice", "swap", name],
+            twins = [subprocess.Popen(["ocsctl", "slice", "swap", name, "--to", spares],
                                       stdout=subprocess.DEVNULL) for _ in range(4)]
             equal([twin.wait() for twin in twins], [0] * 4)
         run("chip repair c0,c1")
