@@ -78,7 +78,7 @@ void ocs_batch_add_ops(struct ocs_switch *sw)
 		struct ocs_port *holder = b ? leaver(b) : NULL;
 
 		if (holder)
-			__set_bit(holder - sw->ports, sw->dirty);
+			ocs_port_mark_dirty(holder);
 	}
 	for_each_set_bit(i, sw->dirty, ocs_n_ports(sw)) {
 		struct ocs_port *port = &sw->ports[i];
@@ -192,7 +192,7 @@ static bool take_reading(struct ocs_port *port, u16 peer, bool ours)
 					     : ocs_across(port, peer ?: port->want);
 
 		if (a)
-			__set_bit(a - port->sw->ports, port->sw->dirty);
+			ocs_port_mark_dirty(a);
 	}
 	port->peer = peer;
 	port->ours = peer && ours;

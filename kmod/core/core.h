@@ -104,6 +104,7 @@ struct ocs_port {
  * @silent: it missed a deadline or failed a read-back
  * @doubt: the ports may be wrong, so the next batch only reads
  * @reread: the driver saw a change, so the next batch also reads
+ * @returned: it was away, so its next reading is followed by a repair of every port
  * @in_flight: the driver has @batch
  * @deadline: when @batch is overdue, in jiffies
  * @read_at: when it was last read back, in jiffies; 0 for never
@@ -128,6 +129,7 @@ struct ocs_switch {
 	bool silent;
 	bool doubt;
 	bool reread;
+	bool returned;
 	bool in_flight;
 	u64 deadline;
 	u64 read_at;
@@ -352,6 +354,12 @@ static inline struct ocs_port *ocs_cube_next_port(const struct ocs_cube *cube, u
 
 #define ocs_for_each_cube_port(port, cube, i) \
 	for ((i) = 0; ((port) = ocs_cube_next_port(cube, &(i)));)
+
+/* Have the next batch of its switch look at @port. */
+static inline void ocs_port_mark_dirty(struct ocs_port *port)
+{
+	__set_bit(port - port->sw->ports, port->sw->dirty);
+}
 
 static inline bool ocs_port_is_foreign(const struct ocs_port *port)
 {

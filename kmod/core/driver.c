@@ -19,6 +19,7 @@ void ocs_driver_kick(struct ocs_switch *sw)
 static void lose(struct ocs_switch *sw, enum ocs_switch_state state)
 {
 	sw->doubt = true;
+	sw->returned = true;
 	/* Only an answer shows that a dark switch has light again. */
 	if (!ocs_switch_is_dark(sw))
 		ocs_switch_enter(sw, state);
@@ -90,6 +91,16 @@ void ocs_driver_init(struct ocs_switch *sw)
 	INIT_DELAYED_WORK(&sw->timer, timer_work);
 }
 
+/* With a fresh reading in hand, have the next batch put right what the switch has missed. */
+static void plan_repairs(struct ocs_switch *sw)
+{
+	if (sw->returned) {
+		bitmap_fill(sw->dirty, ocs_n_ports(sw));
+		ocs_txns_recall(sw);
+	}
+	sw->returned = false;
+}
+
 /* Returns false if the switch must be left alone for a while. */
 static bool take_answer(struct ocs_switch *sw, int err)
 {
@@ -108,6 +119,7 @@ static bool take_answer(struct ocs_switch *sw, int err)
 		}
 		sw->silent = false;
 		ocs_switch_enter(sw, OCS_SWITCH_STATE_UP);
+		plan_repairs(sw);
 	}
 	ocs_txns_land(sw);
 	return true;
@@ -151,6 +163,7 @@ void ocs_switch_set_state(struct ocs_switch *sw, enum ocs_switch_state state)
 	if (sw->ops) {
 		sw->online = state == OCS_SWITCH_STATE_UP;
 		sw->doubt = true;
+		sw->returned = true;
 		if (!sw->in_flight)
 			sw->silent = false;
 		if (sw->online)

@@ -117,9 +117,6 @@ void ocs_switch_enter(struct ocs_switch *sw, enum ocs_switch_state state)
 	if (sw->state == state)
 		return;
 	sw->state = state;
-	/* Whatever it missed while it was away is put right by its next batch. */
-	if (state == OCS_SWITCH_STATE_UP)
-		bitmap_fill(sw->dirty, ocs_n_ports(sw));
 	ocs_for_each_port(port, sw) {
 		ocs_port_touch(port);
 		if (port->side == OCS_SIDE_A)

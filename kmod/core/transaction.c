@@ -311,22 +311,14 @@ static void wake_switches(struct ocs_txn *txn)
 	}
 }
 
-static void mark_dirty(struct ocs_port *port)
-{
-	__set_bit(port - port->sw->ports, port->sw->dirty);
-}
-
 static void undo(struct ocs_txn *txn)
 {
 	txn->phase = OCS_PHASE_UNDO;
 	txn->read = false;
-	bitmap_zero(txn->switches, OCS_MAX_SWITCHES);
-	ocs_for_each_reserved(port, txn) {
-		if (port->peer == port->before && !port->unsure)
-			continue;
-		mark_dirty(port);
-		__set_bit(port->sw->id, txn->switches);
-	}
+	/* A wanted circuit may be missing because the change took the place of its repair. */
+	ocs_for_each_reserved(port, txn)
+		if (port->peer != port->before || port->unsure || (port->want && !port->peer))
+			ocs_port_mark_dirty(port);
 	wake_switches(txn);
 }
 
@@ -374,6 +366,16 @@ bool ocs_txns_board(struct ocs_switch *sw)
 	return read;
 }
 
+/* @sw is back. What went on without it must wait for it again, or be judged in mid-move. */
+void ocs_txns_recall(struct ocs_switch *sw)
+{
+	struct ocs_txn *txn;
+
+	list_for_each_entry(txn, &running, running)
+		if (test_bit(sw->id, txn->switches))
+			__set_bit(sw->id, txn->waiting);
+}
+
 /* @sw has answered its batch, or has stopped answering. */
 void ocs_txns_land(struct ocs_switch *sw)
 {
@@ -408,7 +410,7 @@ static int start(struct ocs_txn *txn)
 	ocs_result_describe(txn->result, txn->slice);
 	ocs_for_each_reserved(port, txn) {
 		port->before = port->peer;
-		mark_dirty(port);
+		ocs_port_mark_dirty(port);
 	}
 	txn->phase = OCS_PHASE_APPLY;
 	list_add_tail(&txn->running, &running);

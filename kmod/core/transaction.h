@@ -139,6 +139,7 @@ u16 ocs_txn_goal(const struct ocs_port *a);
 bool ocs_txn_goal_blocked(const struct ocs_port *port);
 bool ocs_txns_wait_for(const struct ocs_switch *sw);
 bool ocs_txns_board(struct ocs_switch *sw);
+void ocs_txns_recall(struct ocs_switch *sw);
 void ocs_txns_land(struct ocs_switch *sw);
 
 /* outcome.c */
