@@ -24,6 +24,7 @@ static void add_op(struct ocs_port *port, enum ocs_op_type type, u16 from, u16 t
 		.err = -EINPROGRESS,
 	};
 	port->unsure = true;
+	port->tried = true;
 	port->refused = false;
 	ocs_port_touch(port);
 }

@@ -48,7 +48,8 @@ struct sk_buff;
  * @side: enum ocs_side
  * @ours: the core made or wanted the circuit to @peer, so it may break it
  * @unsure: a batch that names the port has not been confirmed
- * @refused: the driver failed the last op on it
+ * @tried: a batch has named the port since @txn began
+ * @refused: the driver failed the last op on it, and it is not where it should be
  * @failed: its mirror does not tune
  * @blocked: the hardware blocks it
  * @shut: an operator wants it blocked
@@ -78,6 +79,7 @@ struct ocs_port {
 	u8 side;
 	u8 ours : 1;
 	u8 unsure : 1;
+	u8 tried : 1;
 	u8 refused : 1;
 	u8 failed : 1;
 	u8 blocked : 1;

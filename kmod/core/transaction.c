@@ -223,7 +223,7 @@ static bool judge_steps(struct ocs_txn *txn)
 
 static bool is_undone(const struct ocs_port *port)
 {
-	if (ocs_switch_is_dark(port->sw))
+	if (!port->tried || ocs_switch_is_dark(port->sw))
 		return true;
 	if (port->unsure)
 		return false;
@@ -410,6 +410,7 @@ static int start(struct ocs_txn *txn)
 	ocs_result_describe(txn->result, txn->slice);
 	ocs_for_each_reserved(port, txn) {
 		port->before = port->peer;
+		port->tried = false;
 		ocs_port_mark_dirty(port);
 	}
 	txn->phase = OCS_PHASE_APPLY;
