@@ -142,13 +142,13 @@ static void take_result(struct ocs_port *port, const struct ocs_op *op)
 }
 
 /* Believe the ops if all of them worked. Otherwise their ports stay unsure until a read-back. */
-bool ocs_batch_take_results(struct ocs_switch *sw)
+bool ocs_batch_take_results(struct ocs_switch *sw, int err)
 {
 	const struct ocs_op *op, *end = sw->batch.ops + sw->batch.n_ops;
 	bool worked = true;
 
 	for (op = sw->batch.ops; op < end; op++) {
-		if (op->err) {
+		if (err || op->err) {
 			ocs_port(sw, op->side, op->port)->refused = true;
 			worked = false;
 		}
@@ -201,6 +201,8 @@ static bool take_reading(struct ocs_port *port, u16 peer, bool ours)
 	port->unsure = false;
 	port->blocked = reading->blocked;
 	port->failed = reading->failed;
+	if (peer == ocs_txn_goal(port) && port->blocked == ocs_txn_goal_blocked(port))
+		port->refused = false;
 	take_light(port);
 	return drift;
 }

@@ -106,6 +106,7 @@ struct ocs_port {
  * @silent: it missed a deadline or failed a read-back
  * @doubt: the ports may be wrong, so the next batch only reads
  * @reread: the driver saw a change, so the next batch also reads
+ * @retry: the batch that reads for @reread is followed by another try at refused ops
  * @returned: it was away, so its next reading is followed by a repair of every port
  * @in_flight: the driver has @batch
  * @deadline: when @batch is overdue, in jiffies
@@ -131,6 +132,7 @@ struct ocs_switch {
 	bool silent;
 	bool doubt;
 	bool reread;
+	bool retry;
 	bool returned;
 	bool in_flight;
 	u64 deadline;
@@ -397,7 +399,7 @@ void ocs_driver_kick(struct ocs_switch *sw);
 /* batch.c */
 void ocs_batch_add_ops(struct ocs_switch *sw);
 void ocs_batch_clear_readings(struct ocs_switch *sw);
-bool ocs_batch_take_results(struct ocs_switch *sw);
+bool ocs_batch_take_results(struct ocs_switch *sw, int err);
 int ocs_batch_take_readings(struct ocs_switch *sw);
 
 /* port.c */

@@ -45,6 +45,7 @@ static bool prepare(struct ocs_switch *sw)
 	ocs_batch_clear_readings(sw);
 	batch->seq++;
 	sw->doubt = false;
+	sw->retry |= sw->reread;
 	sw->reread = false;
 	sw->in_flight = true;
 	sw->deadline = get_jiffies_64() + sw->timeout;
@@ -97,8 +98,14 @@ static void plan_repairs(struct ocs_switch *sw)
 	if (sw->returned) {
 		bitmap_fill(sw->dirty, ocs_n_ports(sw));
 		ocs_txns_recall(sw);
+	} else if (sw->retry) {
+		/* Not after every reading: one follows each refusal, and the two would never end. */
+		ocs_for_each_port(port, sw)
+			if (port->refused && !port->txn)
+				ocs_port_mark_dirty(port);
 	}
 	sw->returned = false;
+	sw->retry = false;
 }
 
 /* Returns false if the switch must be left alone for a while. */
@@ -106,7 +113,7 @@ static bool take_answer(struct ocs_switch *sw, int err)
 {
 	const struct ocs_batch *batch = &sw->batch;
 
-	if (batch->n_ops && (err || !ocs_batch_take_results(sw)))
+	if (batch->n_ops && !ocs_batch_take_results(sw, err))
 		sw->doubt = true;
 	/* After a doubt, even one raised during this batch, only a later reading counts. */
 	if (sw->doubt)
@@ -178,6 +185,8 @@ EXPORT_SYMBOL_GPL(ocs_switch_set_state);
 /**
  * ocs_switch_changed() - ask for a read-back
  * @sw: the switch, whose circuits or light changed outside a batch
+ *
+ * After the read-back, ops that the switch had refused get another try.
  */
 void ocs_switch_changed(struct ocs_switch *sw)
 {
