@@ -25,6 +25,7 @@ static void add_op(struct ocs_port *port, enum ocs_op_type type, u16 from, u16 t
 	};
 	port->unsure = true;
 	port->tried = true;
+	port->our_block |= type == OCS_OP_BLOCK;
 	port->refused = false;
 	ocs_port_touch(port);
 }
@@ -129,6 +130,7 @@ static void take_result(struct ocs_port *port, const struct ocs_op *op)
 		settle(ocs_across(port, op->to), port->number);
 	} else {
 		port->blocked = op->type == OCS_OP_BLOCK;
+		port->our_block = port->blocked;
 		port->unsure = false;
 		ocs_port_touch(port);
 	}
@@ -200,6 +202,7 @@ static bool take_reading(struct ocs_port *port, u16 peer, bool ours)
 	port->maybe = 0;
 	port->unsure = false;
 	port->blocked = reading->blocked;
+	port->our_block &= reading->blocked;
 	port->failed = reading->failed;
 	if (peer == ocs_txn_goal(port) && port->blocked == ocs_txn_goal_blocked(port))
 		port->refused = false;

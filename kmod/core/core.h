@@ -52,6 +52,7 @@ struct sk_buff;
  * @refused: the driver failed the last op on it, and it is not where it should be
  * @failed: its mirror does not tune
  * @blocked: the hardware blocks it
+ * @our_block: the core asked for that, so it may unblock it
  * @shut: an operator wants it blocked
  * @miswired: verification found that the wanted circuit joins the wrong ends; on A ports only
  * @lost: counted in the lost circuits of @slice; on A ports only
@@ -83,6 +84,7 @@ struct ocs_port {
 	u8 refused : 1;
 	u8 failed : 1;
 	u8 blocked : 1;
+	u8 our_block : 1;
 	u8 shut : 1;
 	u8 miswired : 1;
 	u8 lost : 1;

@@ -150,7 +150,7 @@ bool ocs_txn_goal_blocked(const struct ocs_port *port)
 
 	if (txn && txn->phase == OCS_PHASE_APPLY && is_shutter(txn))
 		return txn->result->change == OCS_CHANGE_PORT_BLOCK;
-	return port->shut || port->blocked;
+	return port->shut || (port->blocked && !port->our_block);
 }
 
 static enum ocs_cause switch_cause(const struct ocs_switch *sw)
