@@ -21,6 +21,19 @@ static const struct ocs_txn_ops delete_ops = {
 	.end = delete_end,
 };
 
+/* Those of a failed undo, which may lie on cubes that never became members. */
+static void reserve_leftovers(struct ocs_txn *txn)
+{
+	struct ocs_switch *sw;
+	unsigned long id;
+
+	/* If another change has the port, that change moves its mirror. */
+	xa_for_each(&ocs.switches, id, sw)
+		ocs_for_each_a_port(a, sw)
+			if (a->slice == txn->slice && !a->want && !a->txn)
+				ocs_txn_reserve(txn, a, NULL);
+}
+
 static int delete_slice(struct ocs_slice *slice, bool force, struct genl_info *info)
 {
 	struct ocs_txn *txn = ocs_txn_alloc(OCS_CHANGE_SLICE_DELETE, slice);
@@ -33,6 +46,8 @@ static int delete_slice(struct ocs_slice *slice, bool force, struct genl_info *i
 	txn->allow_degraded = true;
 	for (u32 i = 0; i < slice->n_members && !err; i++)
 		err = ocs_txn_unwire(txn, &slice->members[i], info ? info->extack : NULL);
+	if (slice->lost)
+		reserve_leftovers(txn);
 	return ocs_txn_submit(txn, info, err);
 }
 
