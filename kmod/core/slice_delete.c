@@ -79,7 +79,7 @@ static void reap(struct work_struct *work)
 
 	mutex_lock(&ocs.lock);
 	list_for_each_entry_safe(slice, tmp, &transients, transient)
-		if (!slice->portid && slice->state != OCS_SLICE_STATE_DEACTIVATING)
+		if (!slice->portid)
 			again |= slice->txn || delete_slice(slice, true, NULL);
 	ocs_slices_review();
 	mutex_unlock(&ocs.lock);
