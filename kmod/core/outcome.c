@@ -32,6 +32,25 @@ void ocs_results_free(void)
 	xa_destroy(&results);
 }
 
+static void forget(struct ocs_faults *faults, const struct ocs_switch *sw)
+{
+	for (u32 i = 0; i < OCS_MAX_FAULTS; i++)
+		if (faults->first[i].sw == sw->id)
+			faults->first[i].sw = OCS_MAX_SWITCHES;
+}
+
+/* The next switch to get the id of @sw must not inherit its faults. */
+void ocs_results_forget(const struct ocs_switch *sw)
+{
+	struct ocs_result *result;
+	unsigned long id;
+
+	xa_for_each(&results, id, result) {
+		forget(&result->faults, sw);
+		forget(&result->left, sw);
+	}
+}
+
 /* @slice is NULL if it is gone, or if the change is not to a slice. */
 void ocs_result_describe(struct ocs_result *result, const struct ocs_slice *slice)
 {

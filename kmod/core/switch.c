@@ -166,6 +166,7 @@ int ocs_nl_switch_del_doit(struct sk_buff *skb, struct genl_info *info)
 	gone = !err && !info->attrs[OCS_A_DRY_RUN];
 	if (gone) {
 		xa_erase(&ocs.switches, sw->id);
+		ocs_results_forget(sw);
 		ocs.generation++;
 		ocs_view_notify(&switch_view, OCS_CMD_SWITCH_DEL_NTF, sw);
 	}

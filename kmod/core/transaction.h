@@ -11,7 +11,7 @@
  * struct ocs_fault - a step that failed
  * @port: for each side, or 0
  * @cube: for each side, or %OCS_NO_CUBE
- * @sw: the id of the switch
+ * @sw: the id of the switch, or %OCS_MAX_SWITCHES once that is deleted
  * @cause: enum ocs_cause
  * @side: the side to blame, or %OCS_NO_SIDE
  */
@@ -152,6 +152,7 @@ void ocs_result_note(struct ocs_faults *faults, const struct ocs_port *port, u16
 int ocs_result_reply(struct sk_buff *skb, struct genl_info *info, const struct ocs_result *result);
 int ocs_reply_unchanged(struct genl_info *info, enum ocs_change change,
 			const struct ocs_slice *slice);
+void ocs_results_forget(const struct ocs_switch *sw);
 void ocs_results_free(void);
 
 #endif
