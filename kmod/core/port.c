@@ -24,6 +24,14 @@ static enum ocs_status port_status(const struct ocs_port *port)
 	return OCS_STATUS_BLOCKED;
 }
 
+/* A change has the port, or has left it neither as it was nor as it should be. */
+static bool is_reserved(const struct ocs_port *port)
+{
+	if (port->txn || port->unsure)
+		return true;
+	return port->peer != port->want && (port->ours || (port->slice && port->slice->broken));
+}
+
 static int put_cable(struct sk_buff *skb, const struct ocs_port *port)
 {
 	const struct ocs_pod *pod = port->cube->pod;
@@ -44,8 +52,7 @@ static int port_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 
 	if (!ocs_switch_is_dark(port->sw) &&
 	    ((port->peer && nla_put_u32(skb, OCS_A_PEER, port->peer)) ||
-	     ((port->txn || port->unsure || (port->ours && port->peer != port->want)) &&
-	      nla_put_flag(skb, OCS_A_RESERVED)) ||
+	     (is_reserved(port) && nla_put_flag(skb, OCS_A_RESERVED)) ||
 	     ocs_put_known(skb, OCS_A_POWER, port->power) ||
 	     ocs_put_known(skb, OCS_A_LOSS, a->loss)))
 		return -EMSGSIZE;
