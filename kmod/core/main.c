@@ -18,7 +18,8 @@ static int __init ocs_init(void)
 	int err;
 
 	ocs.load_id = get_random_u64();
-	ocs.wq = alloc_workqueue("ocs", WQ_UNBOUND, OCS_MAX_SWITCHES);
+	/* Deadlines must still run when every switch has a driver asleep in its submit op. */
+	ocs.wq = alloc_workqueue("ocs", WQ_UNBOUND, 2 * OCS_MAX_SWITCHES);
 	if (!ocs.wq)
 		return -ENOMEM;
 	err = ocs_reaper_init();
