@@ -2,3 +2,7 @@
 subdir-ccflags-y += -I$(src)/kmod -I$(src)/include -I$(src)/include/uapi
 
 obj-m += kmod/core/ kmod/sim/
+
+ifdef CONFIG_KUNIT
+obj-m += kmod/test/
+endif
