@@ -316,10 +316,10 @@ static inline unsigned int ocs_n_ports(const struct ocs_switch *sw)
 }
 
 #define ocs_for_each_port(it, sw) \
-	for (struct ocs_port *it = (sw)->ports; (it) < (sw)->ports + ocs_n_ports(sw); (it)++)
+	for (struct ocs_port * (it) = (sw)->ports; (it) < (sw)->ports + ocs_n_ports(sw); (it)++)
 
 #define ocs_for_each_a_port(it, sw) \
-	for (struct ocs_port *it = (sw)->ports; (it) < (sw)->ports + (sw)->n_ports[OCS_SIDE_A]; \
+	for (struct ocs_port * (it) = (sw)->ports; (it) < (sw)->ports + (sw)->n_ports[OCS_SIDE_A]; \
 	     (it)++)
 
 /* NULL if the switch has no such port, as for number 0. */

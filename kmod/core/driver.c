@@ -99,7 +99,7 @@ static void plan_repairs(struct ocs_switch *sw)
 		bitmap_fill(sw->dirty, ocs_n_ports(sw));
 		ocs_txns_recall(sw);
 	} else if (sw->retry) {
-		/* Not after every reading: one follows each refusal, and the two would never end. */
+		/* Not after every reading: one follows each refusal, so that would never end. */
 		ocs_for_each_port(port, sw)
 			if (port->refused && !port->txn)
 				ocs_port_mark_dirty(port);

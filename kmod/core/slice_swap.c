@@ -41,7 +41,7 @@ static struct move *next_move(struct plan *plan, struct move *move)
 }
 
 #define ocs_for_each_move(it, plan) \
-	for (struct move *it = next_move(plan, (plan)->moves); (it); \
+	for (struct move * (it) = next_move(plan, (plan)->moves); (it); \
 	     (it) = next_move(plan, (it) + 1))
 
 static int retire(struct move *move, u64 chips, const struct ocs_slice *slice)

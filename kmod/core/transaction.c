@@ -14,7 +14,7 @@
 #include "transaction.h"
 
 #define ocs_for_each_reserved(it, txn) \
-	for (struct ocs_port *it = (txn)->ports; (it); (it) = (it)->txn_next)
+	for (struct ocs_port * (it) = (txn)->ports; (it); (it) = (it)->txn_next)
 
 static LIST_HEAD(running);
 

@@ -5,8 +5,8 @@
 
 #include "sim.h"
 
-DEFINE_MUTEX(sim_lock);
-DEFINE_MUTEX(sim_config_lock);
+DEFINE_MUTEX(sim_lock); /* the table and the hardware */
+DEFINE_MUTEX(sim_config_lock); /* making and removing; taken first */
 DEFINE_XARRAY_ALLOC(sim_switches);
 
 struct genl_family sim_family __ro_after_init = {

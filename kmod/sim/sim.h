@@ -113,7 +113,7 @@ static inline unsigned int sim_n_ports(const struct sim_switch *sw)
 }
 
 #define ocs_for_each_sim_port(it, sw) \
-	for (struct sim_port *it = (sw)->ports; (it) < (sw)->ports + sim_n_ports(sw); (it)++)
+	for (struct sim_port * (it) = (sw)->ports; (it) < (sw)->ports + sim_n_ports(sw); (it)++)
 
 /* NULL if there is no such port, as for number 0. */
 static inline struct sim_port *sim_port(struct sim_switch *sw, enum ocs_side side, u32 number)
