@@ -13,9 +13,6 @@
 #include "netlink.h"
 #include "transaction.h"
 
-#define ocs_for_each_reserved(it, txn) \
-	for (struct ocs_port * (it) = (txn)->ports; (it); (it) = (it)->txn_next)
-
 static LIST_HEAD(running);
 
 struct ocs_txn *ocs_txn_alloc(enum ocs_change change, struct ocs_slice *slice)
@@ -137,120 +134,19 @@ u16 ocs_txn_goal(const struct ocs_port *a)
 	return a->txn && a->txn->phase == OCS_PHASE_APPLY ? a->next : a->want;
 }
 
-static bool is_shutter(const struct ocs_txn *txn)
-{
-	return txn->result->change == OCS_CHANGE_PORT_BLOCK ||
-	       txn->result->change == OCS_CHANGE_PORT_UNBLOCK;
-}
-
 /* A port that someone else blocked stays so until an operator unblocks it. */
 bool ocs_txn_goal_blocked(const struct ocs_port *port)
 {
 	const struct ocs_txn *txn = port->txn;
 
-	if (txn && txn->phase == OCS_PHASE_APPLY && is_shutter(txn))
+	if (txn && txn->phase == OCS_PHASE_APPLY && ocs_txn_is_shutter(txn))
 		return txn->result->change == OCS_CHANGE_PORT_BLOCK;
 	return port->shut || (port->blocked && !port->our_block);
 }
 
-static enum ocs_cause switch_cause(const struct ocs_switch *sw)
-{
-	if (sw->state == OCS_SWITCH_STATE_UP)
-		return OCS_CAUSE_NONE;
-	return ocs_switch_is_dark(sw) ? OCS_CAUSE_SWITCH_FAILED : OCS_CAUSE_UNREACHABLE;
-}
-
-/* Why the mirror of @a has not left a circuit. */
-static enum ocs_cause break_cause(const struct ocs_port *a)
-{
-	const struct ocs_port *b = ocs_across(a, a->peer);
-
-	if (a->failed || (b && b->failed))
-		return switch_cause(a->sw) ?: OCS_CAUSE_MIRROR;
-	return switch_cause(a->sw) ?: OCS_CAUSE_REFUSED;
-}
-
-/* Why a step failed, if it did. A step is a circuit, seen from its A port, or a shutter. */
-static enum ocs_cause step_cause(const struct ocs_txn *txn, const struct ocs_port *port)
-{
-	enum ocs_cause cause;
-
-	if (is_shutter(txn)) {
-		if (!port->unsure && port->blocked == ocs_txn_goal_blocked(port))
-			return OCS_CAUSE_NONE;
-		return switch_cause(port->sw) ?: OCS_CAUSE_REFUSED;
-	}
-	if (port->side != OCS_SIDE_A)
-		return OCS_CAUSE_NONE;
-	if (!port->next) {
-		if (ocs_switch_is_dark(port->sw) || (!port->ours && !port->unsure))
-			return OCS_CAUSE_NONE;
-		return break_cause(port);
-	}
-	cause = ocs_circuit_cause(port, port->next);
-	/* An operator may patch what is not lit yet; a slice must pass its preflight. */
-	if (!txn->slice && cause >= OCS_CAUSE_BLOCKED)
-		return OCS_CAUSE_NONE;
-	return cause;
-}
-
-static bool judge_steps(struct ocs_txn *txn)
-{
-	struct ocs_faults *faults = &txn->result->faults;
-	bool good = true;
-
-	/* Two rounds, so that the faults which fail the change are the ones listed. */
-	for (int tolerated = 0; tolerated <= 1; tolerated++) {
-		bool more = false;
-
-		ocs_for_each_reserved(port, txn) {
-			enum ocs_cause cause = step_cause(txn, port);
-
-			if (!cause)
-				continue;
-			if (tolerated != (txn->allow_degraded && switch_cause(port->sw))) {
-				more = true;
-				continue;
-			}
-			ocs_result_note(faults, port, port->next ?: port->peer, cause);
-			good &= tolerated || txn->force;
-		}
-		if (!more)
-			break;
-	}
-	return good;
-}
-
-static bool is_undone(const struct ocs_port *port)
-{
-	if (!port->tried || ocs_switch_is_dark(port->sw))
-		return true;
-	if (port->unsure)
-		return false;
-	if (port->peer == port->before || port->peer == port->want)
-		return true;
-	/* What it had before, and does not want, need not come back. */
-	return port->before != port->want && !port->ours;
-}
-
-static bool judge_undo(struct ocs_txn *txn)
-{
-	ocs_for_each_reserved(port, txn) {
-		if ((port->side != OCS_SIDE_A && !is_shutter(txn)) || is_undone(port))
-			continue;
-		ocs_result_note(&txn->result->left, port, port->maybe ?: port->peer ?: port->want,
-				port->want ? ocs_circuit_cause(port, port->want) ?:
-						     break_cause(port) :
-					     break_cause(port));
-		if (txn->slice && !port->want)
-			ocs_circuit_own(port, txn->slice);
-	}
-	return !txn->result->left.count;
-}
-
 static void commit(struct ocs_txn *txn, struct ocs_port *port)
 {
-	if (is_shutter(txn)) {
+	if (ocs_txn_is_shutter(txn)) {
 		port->shut = txn->result->change == OCS_CHANGE_PORT_BLOCK;
 		return;
 	}
@@ -276,7 +172,7 @@ static void finish(struct ocs_txn *txn, enum ocs_outcome outcome)
 	ocs_for_each_reserved(port, txn) {
 		struct ocs_port *a = port->side == OCS_SIDE_A ? port : ocs_across(port, port->want);
 
-		if (a && (a == port || is_shutter(txn)))
+		if (a && (a == port || ocs_txn_is_shutter(txn)))
 			ocs_circuit_assess(a);
 	}
 	if (txn->ports)
@@ -331,14 +227,14 @@ static bool has_landed(const struct ocs_txn *txn)
 static void advance(struct ocs_txn *txn)
 {
 	if (txn->phase == OCS_PHASE_APPLY && has_landed(txn)) {
-		if (judge_steps(txn)) {
+		if (ocs_judge_steps(txn)) {
 			finish(txn, OCS_OUTCOME_DONE);
 			return;
 		}
 		undo(txn);
 	}
 	if (has_landed(txn))
-		finish(txn, judge_undo(txn) ? OCS_OUTCOME_UNDONE : OCS_OUTCOME_FAILED);
+		finish(txn, ocs_judge_undo(txn) ? OCS_OUTCOME_UNDONE : OCS_OUTCOME_FAILED);
 }
 
 bool ocs_txns_wait_for(const struct ocs_switch *sw)
@@ -438,7 +334,7 @@ static void count_circuits(struct ocs_txn *txn)
 	ocs_for_each_reserved(port, txn) {
 		u16 now = txn->keep_intent || !txn->slice ? port->peer : port->want;
 
-		if (port->side != OCS_SIDE_A || is_shutter(txn) || now == port->next)
+		if (port->side != OCS_SIDE_A || ocs_txn_is_shutter(txn) || now == port->next)
 			continue;
 		txn->result->added += !!port->next;
 		txn->result->removed += !!now;

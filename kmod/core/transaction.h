@@ -121,6 +121,16 @@ struct ocs_txn {
 	DECLARE_BITMAP(flying, OCS_MAX_SWITCHES);
 };
 
+#define ocs_for_each_reserved(it, txn) \
+	for (struct ocs_port * (it) = (txn)->ports; (it); (it) = (it)->txn_next)
+
+/* It blocks or unblocks a port, and steers none. */
+static inline bool ocs_txn_is_shutter(const struct ocs_txn *txn)
+{
+	return txn->result->change == OCS_CHANGE_PORT_BLOCK ||
+	       txn->result->change == OCS_CHANGE_PORT_UNBLOCK;
+}
+
 /* transaction.c: for handlers */
 struct ocs_txn *ocs_txn_alloc(enum ocs_change change, struct ocs_slice *slice);
 int ocs_txn_reserve(struct ocs_txn *txn, struct ocs_port *port, struct netlink_ext_ack *extack);
@@ -141,6 +151,10 @@ bool ocs_txns_wait_for(const struct ocs_switch *sw);
 bool ocs_txns_board(struct ocs_switch *sw);
 void ocs_txns_recall(struct ocs_switch *sw);
 void ocs_txns_land(struct ocs_switch *sw);
+
+/* judge.c */
+bool ocs_judge_steps(struct ocs_txn *txn);
+bool ocs_judge_undo(struct ocs_txn *txn);
 
 /* outcome.c */
 int ocs_result_add(struct ocs_result *result);
