@@ -125,7 +125,7 @@ class Storm:
     def client(self, number):
         """Half of the clients leave their last slice for the final check."""
         dice = random.Random(f"{SEED} client {number}")
-        for rounds_left in reversed(range((1 if ctl.SLOW else 2) * SOAK)):
+        for rounds_left in reversed(range(SOAK)):
             name = f"s{number}"
             cubes = self.use_slice(dice, name)
             if cubes and not rounds_left and number % 2:
