@@ -103,7 +103,7 @@ static bool is_as_bad(const struct ocs_snapshot *snapshot, enum ocs_health healt
 	return health != OCS_HEALTH_HEALTHY && !chips;
 }
 
-static int mark(struct call *call, enum ocs_health health)
+static int set_health(struct call *call, enum ocs_health health)
 {
 	const char *reason = call->options[OPT_REASON] ?: "";
 	struct ocs_mark request = { .health = health };
@@ -142,17 +142,17 @@ static int mark(struct call *call, enum ocs_health health)
 
 static int chip_fail(struct call *call)
 {
-	return mark(call, OCS_HEALTH_FAILED);
+	return set_health(call, OCS_HEALTH_FAILED);
 }
 
 static int chip_drain(struct call *call)
 {
-	return mark(call, OCS_HEALTH_DRAINED);
+	return set_health(call, OCS_HEALTH_DRAINED);
 }
 
 static int chip_repair(struct call *call)
 {
-	return mark(call, OCS_HEALTH_HEALTHY);
+	return set_health(call, OCS_HEALTH_HEALTHY);
 }
 
 #define WHAT "WHAT is a chip, a host or a cube, or several with commas between."

@@ -66,8 +66,12 @@ int ocs_put_known(struct sk_buff *skb, int type, s32 value)
 
 int ocs_put_stamp(struct sk_buff *skb)
 {
-	return ocs_put_u64(skb, OCS_A_GENERATION, ocs.generation)
-		       ?: ocs_put_u64(skb, OCS_A_LOAD_ID, ocs.load_id);
+	int err;
+
+	err = ocs_put_u64(skb, OCS_A_GENERATION, ocs.generation);
+	if (err)
+		return err;
+	return ocs_put_u64(skb, OCS_A_LOAD_ID, ocs.load_id);
 }
 
 struct ocs_switch *ocs_find_switch(const struct nlattr *name, struct netlink_ext_ack *extack)

@@ -347,9 +347,10 @@ static int circuit_del(struct genl_info *info)
 	if (port->txn)
 		return ocs_refuse(info->extack, NULL, -EAGAIN, "another change has the port");
 	peer = actual_peer(port) ?: port->slice ? 0 : port->want;
+	if (!peer && ocs_port_check_forced(port, info))
+		return -EBUSY;
 	if (!peer)
-		return ocs_port_check_forced(port, info)
-			       ?: ocs_reply_unchanged(info, OCS_CHANGE_CIRCUIT_DELETE, NULL);
+		return ocs_reply_unchanged(info, OCS_CHANGE_CIRCUIT_DELETE, NULL);
 
 	txn = ocs_txn_alloc(OCS_CHANGE_CIRCUIT_DELETE, NULL);
 	if (!txn)

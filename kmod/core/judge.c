@@ -19,6 +19,12 @@ static enum ocs_cause break_cause(const struct ocs_port *a)
 	return switch_cause(a->sw) ?: OCS_CAUSE_REFUSED;
 }
 
+/* The old circuit of @a could not be broken, so its new one was never tried. */
+static bool is_held_back(const struct ocs_port *a)
+{
+	return a->ours && a->peer != a->next && ocs_across(a, a->peer)->failed;
+}
+
 /* Why a step failed, if it did. A step is a circuit, seen from its A port, or a shutter. */
 static enum ocs_cause step_cause(const struct ocs_txn *txn, const struct ocs_port *port)
 {
@@ -36,6 +42,8 @@ static enum ocs_cause step_cause(const struct ocs_txn *txn, const struct ocs_por
 			return OCS_CAUSE_NONE;
 		return break_cause(port);
 	}
+	if (is_held_back(port))
+		return break_cause(port);
 	cause = ocs_circuit_cause(port, port->next);
 	/* An operator may patch what is not lit yet; a slice must pass its preflight. */
 	if (!txn->slice && cause >= OCS_CAUSE_BLOCKED)
@@ -62,7 +70,9 @@ bool ocs_judge_steps(struct ocs_txn *txn)
 				more = true;
 				continue;
 			}
-			ocs_result_note(faults, port, port->next ?: port->peer, cause);
+			ocs_result_note(faults, port,
+					port->next && !is_held_back(port) ? port->next : port->peer,
+					cause);
 			good &= tolerated || txn->force;
 		}
 		if (!more)

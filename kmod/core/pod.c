@@ -24,9 +24,10 @@ int ocs_pod_end(const struct ocs_pod *pod, u32 chip, u32 dir)
 
 static int get_sizes(struct genl_info *info, u32 *cube, u32 *host)
 {
-	int err = ocs_get_xyz(info, OCS_A_CUBE_SIZE, cube)
-			  ?: ocs_get_xyz(info, OCS_A_HOST_SIZE, host);
+	int err = ocs_get_xyz(info, OCS_A_CUBE_SIZE, cube);
 
+	if (!err)
+		err = ocs_get_xyz(info, OCS_A_HOST_SIZE, host);
 	if (err)
 		return err;
 	if (ocs_volume(cube) > OCS_MAX_CUBE_CHIPS)
@@ -57,8 +58,9 @@ struct ocs_pod *ocs_pod_open(struct genl_info *info)
 	struct ocs_pod *pod;
 	int err;
 
-	err = ocs_require(info, OCS_A_POD)
-		      ?: ocs_get_name(name, info->attrs[OCS_A_POD], info->extack);
+	err = ocs_require(info, OCS_A_POD);
+	if (!err)
+		err = ocs_get_name(name, info->attrs[OCS_A_POD], info->extack);
 	err = err ?: get_sizes(info, cube, host);
 	if (err)
 		return ERR_PTR(err);

@@ -157,8 +157,10 @@ static int replace_request(struct ocs_txn *txn, struct ocs_port *port, struct oc
 	err = ocs_txn_reserve(txn, port, extack) ?: ocs_txn_reserve(txn, spare, extack);
 	if (err || !port->want)
 		return err;
-	return ocs_txn_break(txn, port, port->want, extack)
-		       ?: ocs_txn_make(txn, spare, ocs_across(port, port->want), extack);
+	err = ocs_txn_break(txn, port, port->want, extack);
+	if (err)
+		return err;
+	return ocs_txn_make(txn, spare, ocs_across(port, port->want), extack);
 }
 
 static int port_replace(struct genl_info *info)

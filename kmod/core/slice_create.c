@@ -35,8 +35,9 @@ static int read_request(struct ocs_slice *slice, struct genl_info *info)
 	const struct nlattr *topology = info->attrs[OCS_A_TOPOLOGY];
 	int err;
 
-	err = ocs_require(info, OCS_A_SLICE)
-		      ?: ocs_get_name(slice->name, info->attrs[OCS_A_SLICE], info->extack);
+	err = ocs_require(info, OCS_A_SLICE);
+	if (!err)
+		err = ocs_get_name(slice->name, info->attrs[OCS_A_SLICE], info->extack);
 	if (!err && owner)
 		err = ocs_check_text(owner, info->extack);
 	if (err)
@@ -141,14 +142,17 @@ static int read_member(struct ocs_slice *slice, struct ocs_member *member,
 		return err;
 	member->cube = ocs_find_cube(pod, tb[OCS_A_MEMBER_CUBE], extack);
 	member->chips = ocs_all_chips(pod->cube_size);
-	err = PTR_ERR_OR_ZERO(member->cube)
-		      ?: ocs_get_chips(pod, tb[OCS_A_MEMBER_CHIPS], &member->chips, extack);
+	err = PTR_ERR_OR_ZERO(member->cube);
+	if (!err)
+		err = ocs_get_chips(pod, tb[OCS_A_MEMBER_CHIPS], &member->chips, extack);
 	if (err)
 		return err;
 	if (__test_and_set_bit(member->cube->index, taken))
 		return ocs_refuse(extack, attr, -EINVAL, "the cube is named twice");
-	return ocs_slice_fit(slice, member->chips, slice->axes, attr, extack)
-		       ?: ocs_cube_check(member, slice, attr, extack);
+	err = ocs_slice_fit(slice, member->chips, slice->axes, attr, extack);
+	if (err)
+		return err;
+	return ocs_cube_check(member, slice, attr, extack);
 }
 
 static int read_members(struct ocs_slice *slice, struct genl_info *info)

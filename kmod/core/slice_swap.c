@@ -62,8 +62,9 @@ static int read_target(struct ocs_txn *txn, struct move *move, const struct nlat
 	int err;
 
 	to->chips = move->member->chips;
-	err = ocs_get_chips(slice->pod, tb[OCS_A_SWAP_TO_CHIPS], &to->chips, extack)
-		      ?: ocs_slice_fit(slice, to->chips, plan->axes, attr, extack);
+	err = ocs_get_chips(slice->pod, tb[OCS_A_SWAP_TO_CHIPS], &to->chips, extack);
+	if (!err)
+		err = ocs_slice_fit(slice, to->chips, plan->axes, attr, extack);
 	if (err)
 		return err;
 	if (slice->topology == OCS_TOPOLOGY_GRAPH && to->chips != move->member->chips)
@@ -103,8 +104,9 @@ static int read_move(struct ocs_txn *txn, const struct nlattr *attr, struct netl
 		return ocs_refuse(extack, attr, -EINVAL, "the cube is named twice");
 
 	chips = move->member->chips & (cube->failed | cube->drained) ? 0 : move->member->chips;
-	err = read_target(txn, move, attr, tb, extack)
-		      ?: ocs_get_chips(cube->pod, tb[OCS_A_SWAP_RETIRE], &chips, extack);
+	err = read_target(txn, move, attr, tb, extack);
+	if (!err)
+		err = ocs_get_chips(cube->pod, tb[OCS_A_SWAP_RETIRE], &chips, extack);
 	if (err)
 		return err;
 	if (move->to.cube == cube && !tb[OCS_A_SWAP_RETIRE])

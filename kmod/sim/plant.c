@@ -122,11 +122,11 @@ int ocs_sim_nl_path_get_doit(struct sk_buff *request, struct genl_info *info)
 		return ocs_refuse(info->extack, NULL, -ENOMEM, "out of memory");
 	mutex_lock(&sim_lock);
 	fibre = sim_get_port(info, OCS_SIM_A_SWITCH);
-	err = PTR_ERR_OR_ZERO(fibre)
-		      ?: put_paths(skb,
-				   genlmsg_put_reply(skb, info, &sim_family, 0,
-						     OCS_SIM_CMD_PATH_GET),
-				   fibre, 1);
+	err = PTR_ERR_OR_ZERO(fibre);
+	if (!err)
+		err = put_paths(skb,
+				genlmsg_put_reply(skb, info, &sim_family, 0, OCS_SIM_CMD_PATH_GET),
+				fibre, 1);
 	mutex_unlock(&sim_lock);
 	if (!err)
 		return genlmsg_reply(skb, info);

@@ -53,7 +53,7 @@ static int judge(struct ocs_client *client, const struct ocs_snapshot *snapshot,
 	err = ocs_verify(snapshot, slice, required, verdict, error);
 	if (err)
 		return err;
-	/* A fibre may be crossed with any other in the pod, and a graph is checked against its wiring. */
+	/* A fibre may be crossed with any other, and a graph is checked against its wiring. */
 	if ((verdict->n_findings || slice->topology == OCS_TOPOLOGY_GRAPH) &&
 	    !(query->parts & OCS_PART_WHOLE_POD)) {
 		query->parts |= OCS_PART_WHOLE_POD | OCS_PART_WIRING;

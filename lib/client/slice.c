@@ -62,11 +62,11 @@ int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *
 static void explain_guards(struct ocs_client *client, const struct ocs_request *request,
 			   struct ocs_error *error)
 {
+	const struct ocs_query query = { .slice = request->name };
 	struct ocs_snapshot *snapshot;
 	struct ocs_error ignored;
 
-	if (ocs_snapshot_take(client, &(struct ocs_query){ .slice = request->name }, &snapshot,
-			      &ignored))
+	if (ocs_snapshot_take(client, &query, &snapshot, &ignored))
 		return;
 	ocs_check_guards(request, snapshot->slices, error);
 	ocs_snapshot_free(snapshot);

@@ -156,12 +156,12 @@ void ocs_wait_for_slice(struct ocs_client *client, const struct ocs_slice *slice
 
 static void name_switches_down(struct ocs_client *client, struct ocs_error *error)
 {
+	const struct ocs_query query = { .parts = OCS_PART_SWITCHES };
 	struct ocs_snapshot *snapshot;
 	struct ocs_error ignored;
 	size_t shown = 0;
 
-	if (ocs_snapshot_take(client, &(struct ocs_query){ .parts = OCS_PART_SWITCHES }, &snapshot,
-			      &ignored))
+	if (ocs_snapshot_take(client, &query, &snapshot, &ignored))
 		return;
 	for (size_t i = 0; i < snapshot->n_switches && shown <= FAULTS_SHOWN; i++) {
 		const struct ocs_switch *sw = &snapshot->switches[i];

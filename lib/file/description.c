@@ -162,9 +162,9 @@ static int read_rule(const struct reader *reader, struct ocs_draft *draft)
 		return 0;
 	err = read_axes(reader, &rule.axes);
 	err = err ?: read_number(reader, OCS_KEY_FIRST_PORT, OCS_MAX_PORTS, &rule.first_port);
-	err = err
-		      ?: read_number(reader, OCS_KEY_PLANES_PER_SWITCH, draft->faces.count / 2,
-				     &rule.planes_per_switch);
+	if (!err)
+		err = read_number(reader, OCS_KEY_PLANES_PER_SWITCH, draft->faces.count / 2,
+				  &rule.planes_per_switch);
 	err = err ?: read_switches(reader, draft, ocs_rule_switches(&rule, pod), ids);
 	for (size_t i = 0; !err && i < (size_t)pod->n_cubes * draft->faces.count; i++) {
 		struct ocs_cable cable = ocs_rule_cable(&rule, pod, &draft->faces,

@@ -62,11 +62,16 @@ int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const c
 static int compare_claims(const void *left, const void *right)
 {
 	const struct ocs_claim *one = left, *other = right;
+	int err;
 
-	return compare_ends(one->neighbour.link.end, other->neighbour.link.end)
-		       ?: (one->neighbour.time < other->neighbour.time) -
-				  (one->neighbour.time > other->neighbour.time)
-		       ?: (int)(one->line - other->line);
+	err = compare_ends(one->neighbour.link.end, other->neighbour.link.end);
+	if (err)
+		return err;
+	err = (one->neighbour.time < other->neighbour.time) -
+	      (one->neighbour.time > other->neighbour.time);
+	if (err)
+		return err;
+	return (int)(one->line - other->line);
 }
 
 static bool agree(const struct ocs_claim *one, const struct ocs_claim *other)

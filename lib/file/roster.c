@@ -11,8 +11,12 @@ static int compare_ignoring_case(const void *name, const void *host)
 
 static int compare_exactly(const void *name, const void *host)
 {
-	return compare_ignoring_case(name, host)
-		       ?: strcmp(name, ((const struct ocs_host *)host)->name);
+	int err;
+
+	err = compare_ignoring_case(name, host);
+	if (err)
+		return err;
+	return strcmp(name, ((const struct ocs_host *)host)->name);
 }
 
 static int compare_hosts(const void *one, const void *other)

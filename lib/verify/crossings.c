@@ -41,9 +41,10 @@ static bool is_on_wrong_side(const struct ocs_survey *survey, const struct ocs_s
 			     uint32_t fibre)
 {
 	const struct ocs_sight *socket = &sights[survey->socket[fibre]];
+	bool no_source = socket->path == OCS_PATH_NO_SOURCE;
 
 	if (socket->path == OCS_PATH_UNMEASURED || socket->path > OCS_PATH_NO_SOURCE ||
-	    socket->is_a == (socket->path == OCS_PATH_NO_SOURCE))
+	    socket->is_a == no_source)
 		return false;
 	return ocs_cable_is_duplex(ocs_cable_on(&survey->map, fibre));
 }

@@ -41,7 +41,7 @@ static void report(struct ocs_survey *survey, const struct ocs_cable *cable)
 	ocs_error_set(&text, "the polarity of %s is reversed: exchange the fibres in %s and %s",
 		      ocs_end_text(&map->snapshot->pod, cable->end).text,
 		      ocs_portmap_text(map, ports[0]).text, ocs_portmap_text(map, ports[1]).text);
-	/* In one setting, its sender crossed with the receiver of another dark circuit looks the same. */
+	/* In one setting, its sender crossed with another dark circuit's receiver looks alike. */
 	if (survey->n_settings == 1 && count_other_dark(survey)) {
 		ports[2] = survey->sights[0][ports[1]].partner;
 		ocs_error_add(&text, "; if their labels are right, look at %s",

@@ -383,9 +383,9 @@ int main(int argc, char **argv)
 	/* Every slice is new, while every audit of the healthy pod would be the same. */
 	for (unsigned long i = 0; i < cases; i++)
 		run_case(is_verify() || !i || i == cases - 1);
-	printf("{\"cases\": %lu, \"faults\": %u, \"hidden\": %u, \"missed\": %u, \"findings\": %u, ",
-	       cases, score.faults, score.hidden, score.missed, score.findings);
-	printf("\"candidates\": %u, \"spurious\": %u, \"false_alarms\": %u}\n", score.candidates,
-	       score.spurious, score.false_alarms);
+	printf("{\"cases\": %lu, \"faults\": %u, \"hidden\": %u, \"missed\": %u, ", cases,
+	       score.faults, score.hidden, score.missed);
+	printf("\"findings\": %u, \"candidates\": %u, ", score.findings, score.candidates);
+	printf("\"spurious\": %u, \"false_alarms\": %u}\n", score.spurious, score.false_alarms);
 	return 0;
 }
