@@ -45,6 +45,7 @@ static void put_outcome(struct output *out, const struct ocs_transaction *transa
 	put_word(out, "state", exists ? ocs_slice_state_name(transaction->slice_state) : NULL);
 	put_count(out, "added", transaction->added);
 	put_count(out, "removed", transaction->removed);
+	put_word(out, "unsaved", *transaction->unsaved ? transaction->unsaved : NULL);
 	put_word(out, "cause",
 		 transaction->faults.count ? ocs_faults_text(&transaction->faults).message : NULL);
 }
@@ -136,6 +137,11 @@ static bool is_wanted(const struct ocs_event *event, const char *pod)
 	if (event->kind == OCS_EVENT_TRANSACTION) {
 		/* A read-back changes nothing; what it finds has events of its own. */
 		if (event->transaction.change == OCS_CHANGE_SWITCH_READ)
+			return false;
+		/* So have the changes to pods, marks and switches. */
+		if (event->transaction.change >= OCS_CHANGE_POD_SET &&
+		    event->transaction.change <= OCS_CHANGE_SWITCH_DELETE &&
+		    event->transaction.outcome == OCS_OUTCOME_DONE)
 			return false;
 		of = event->transaction.pod;
 	} else if (event->kind == OCS_EVENT_SLICE) {

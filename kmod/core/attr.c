@@ -64,6 +64,12 @@ int ocs_put_known(struct sk_buff *skb, int type, s32 value)
 	return value == OCS_UNKNOWN ? 0 : nla_put_s32(skb, type, value);
 }
 
+/* An empty @text is left out. */
+int ocs_put_text(struct sk_buff *skb, int type, const char *text)
+{
+	return text[0] ? nla_put_string(skb, type, text) : 0;
+}
+
 int ocs_put_stamp(struct sk_buff *skb)
 {
 	int err;

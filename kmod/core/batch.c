@@ -44,7 +44,9 @@ static struct ocs_port *leaver(const struct ocs_port *b)
 {
 	struct ocs_port *holder = ocs_across(b, b->peer);
 
-	return holder && holder->ours && ocs_txn_goal(holder) != b->number ? holder : NULL;
+	if (!holder || ocs_txn_holds_still(holder))
+		return NULL;
+	return holder->ours && ocs_txn_goal(holder) != b->number ? holder : NULL;
 }
 
 static void steer(struct ocs_port *a, u64 now)
@@ -85,6 +87,8 @@ void ocs_batch_add_ops(struct ocs_switch *sw)
 	for_each_set_bit(i, sw->dirty, ocs_n_ports(sw)) {
 		struct ocs_port *port = &sw->ports[i];
 
+		if (ocs_txn_holds_still(port))
+			continue;
 		if (i < n_a)
 			steer(port, now);
 		if (port->blocked != ocs_txn_goal_blocked(port))

@@ -251,7 +251,7 @@ static int check_free(const struct ocs_port *port, struct netlink_ext_ack *extac
 	return 0;
 }
 
-/* An operator's word makes a foreign circuit the core's, to keep or to break. */
+/* An operator's word makes a foreign circuit the core's to break. */
 static void claim(struct ocs_txn *txn, bool ours)
 {
 	struct ocs_port *a = txn->data;
@@ -290,11 +290,8 @@ static int add_request(struct ocs_txn *txn, struct ocs_port *a, struct ocs_port 
 	err = check_free(a, extack) ?: check_free(b, extack);
 	if (err)
 		return err;
-	if (a->peer == b->number && !a->ours) {
-		txn->ops = &claim_ops;
-		txn->data = a;
-		txn->force = true;
-	}
+	/* Naming a foreign circuit takes it over. */
+	txn->force = a->peer == b->number && !a->ours;
 	return ocs_txn_make(txn, a, b, extack);
 }
 
@@ -317,7 +314,7 @@ static int circuit_new(struct genl_info *info)
 	return ocs_txn_submit(txn, info, add_request(txn, a, b, info->extack));
 }
 
-OCS_NL_CHANGE(circuit_new)
+OCS_NL_RECORDED(circuit_new)
 
 static int delete_request(struct ocs_txn *txn, struct ocs_port *a, u16 b, struct genl_info *info)
 {
@@ -360,4 +357,4 @@ static int circuit_del(struct genl_info *info)
 			      delete_request(txn, a, a == port ? peer : port->number, info));
 }
 
-OCS_NL_CHANGE(circuit_del)
+OCS_NL_RECORDED(circuit_del)

@@ -110,6 +110,7 @@ struct ocs_port {
  * @reread: the driver saw a change, so the next batch also reads
  * @retry: the batch that reads for @reread is followed by another try at refused ops
  * @returned: it was away, so its next reading is followed by a repair of every port
+ * @unchecked: slices were restored since it was last read, and may be in conflict
  * @in_flight: the driver has @batch
  * @deadline: when @batch is overdue, in jiffies
  * @read_at: when it was last read back, in jiffies; 0 for never
@@ -136,6 +137,7 @@ struct ocs_switch {
 	bool reread;
 	bool retry;
 	bool returned;
+	bool unchecked;
 	bool in_flight;
 	u64 deadline;
 	u64 read_at;
@@ -197,6 +199,7 @@ struct ocs_end {
  * @host_size: in chips
  * @n_hosts: in one cube
  * @cabled: the axes on which some cube is cabled
+ * @firmware: its cabling came from ocs_pod_provide()
  * @n_cubes: the length of @cubes
  * @cubes: by number
  * @hosts: own names by cube, then host; NULL where there is none, or if none has one
@@ -212,6 +215,7 @@ struct ocs_pod {
 	u32 host_size[OCS_AXES];
 	u32 n_hosts;
 	u32 cabled;
+	bool firmware;
 	u32 n_cubes;
 	struct ocs_cube **cubes;
 	char **hosts;
@@ -244,6 +248,9 @@ struct ocs_member {
  * @generation: ocs.generation when its members or their circuits last changed
  * @digest: tells a repeat of the request that made it from another request
  * @created: in milliseconds since 1970
+ * @expires: when its lease ends, likewise; 0 for no lease
+ * @ttl: the length of its lease in seconds
+ * @heal: the recorder is to swap out members that fail
  * @topology: its kind
  * @state: as last announced
  * @shape: in chips; unused for a graph
@@ -253,6 +260,8 @@ struct ocs_member {
  * @lost: those that are not as wanted, and the leftovers of a failed undo
  * @broken: an undo failed, and @lost has not been 0 since
  * @unbuilt: that was the undo of its creation
+ * @restored: it came from the recorder, whose file may be older than the hardware
+ * @conflict: foreign circuits show that it is, so none of its mirrors may move
  * @n_members: the length of @members
  * @members: in the order of its grid
  */
@@ -269,6 +278,9 @@ struct ocs_slice {
 	u64 generation;
 	u64 digest;
 	u64 created;
+	u64 expires;
+	u32 ttl;
+	bool heal;
 	enum ocs_topology topology;
 	enum ocs_slice_state state;
 	u32 shape[OCS_AXES];
@@ -278,8 +290,40 @@ struct ocs_slice {
 	u32 lost;
 	bool broken;
 	bool unbuilt;
+	bool restored;
+	bool conflict;
 	u32 n_members;
-	struct ocs_member members[];
+	struct ocs_member *members;
+};
+
+/**
+ * struct ocs_mark - chips of one cube that were marked together
+ * @list: in the marks of @cube, or of the transaction that will apply it
+ * @cube: their cube
+ * @chips: those that no later mark has taken over
+ * @time: in milliseconds since 1970
+ * @health: what they were marked as
+ * @reason: why
+ */
+struct ocs_mark {
+	struct list_head list;
+	struct ocs_cube *cube;
+	u64 chips;
+	u64 time;
+	enum ocs_health health;
+	char reason[OCS_MAX_TEXT + 1];
+};
+
+/**
+ * enum ocs_claim - which chips a slice may take
+ * @OCS_CLAIM_HEALTHY: healthy ones, on cubes that no other circuit ends on
+ * @OCS_CLAIM_KEEPING: those, and any that it has already
+ * @OCS_CLAIM_AS_FOUND: any that no other slice has, because they are wired already
+ */
+enum ocs_claim {
+	OCS_CLAIM_HEALTHY,
+	OCS_CLAIM_KEEPING,
+	OCS_CLAIM_AS_FOUND,
 };
 
 /**
@@ -288,6 +332,8 @@ struct ocs_slice {
  * @wq: runs batches and deadlines
  * @generation: grows with every change
  * @load_id: tells this load of the module from another
+ * @last_slice_id: the highest that a slice has had
+ * @restoring: the state is incomplete, so no mirror may move
  * @switches: by id
  * @pods: by id
  * @slices: by id
@@ -297,6 +343,8 @@ struct ocs_core {
 	struct workqueue_struct *wq;
 	u64 generation;
 	u64 load_id;
+	u32 last_slice_id;
+	bool restoring;
 	struct xarray switches;
 	struct xarray pods;
 	struct xarray slices;
@@ -417,7 +465,8 @@ void ocs_circuit_assess(struct ocs_port *a);
 
 /* pod.c */
 struct ocs_pod *ocs_pod_by_name(const struct nlattr *attr);
-struct ocs_pod *ocs_pod_open(struct genl_info *info);
+struct ocs_pod *ocs_pod_open(const char *name, const u32 *cube, const u32 *host,
+			     struct netlink_ext_ack *extack);
 void ocs_pod_free(struct ocs_pod *pod);
 void ocs_pod_announce(struct ocs_pod *pod);
 int ocs_pod_end(const struct ocs_pod *pod, u32 chip, u32 dir);
@@ -431,7 +480,7 @@ void ocs_cube_free(struct ocs_cube *cube);
 int ocs_cube_check_unused(const struct ocs_cube *cube, struct netlink_ext_ack *extack);
 void ocs_cube_give(const struct ocs_member *member, struct ocs_slice *slice);
 int ocs_cube_check(const struct ocs_member *member, const struct ocs_slice *slice,
-		   const struct nlattr *attr, struct netlink_ext_ack *extack);
+		   enum ocs_claim claim, const struct nlattr *attr, struct netlink_ext_ack *extack);
 struct ocs_cube *ocs_cube_pick(const struct ocs_slice *slice, unsigned long *taken);
 
 /* host.c */
@@ -439,15 +488,19 @@ char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info 
 void ocs_hosts_free(char **names, u32 count);
 
 /* mark.c */
-struct ocs_mark *ocs_mark_alloc(struct ocs_cube *cube, u64 chips, enum ocs_health health,
-				const char *reason);
+int ocs_mark_add(struct ocs_txn *txn, const struct ocs_member *what, enum ocs_health health,
+		 const char *reason, u64 time);
+int ocs_mark_put(struct sk_buff *skb, const struct ocs_mark *mark);
 void ocs_mark_apply(struct ocs_mark *mark);
 void ocs_marks_free(struct ocs_cube *cube);
 
 /* slice.c */
 struct ocs_slice *ocs_slice_by_name(const struct nlattr *attr);
 int ocs_slice_add(struct ocs_slice *slice);
+void ocs_slice_free(struct ocs_slice *slice);
 void ocs_slice_destroy(struct ocs_slice *slice);
+int ocs_slice_put(struct sk_buff *skb, const struct ocs_slice *slice);
+int ocs_member_put(struct sk_buff *skb, const struct ocs_slice *slice, u32 index);
 bool ocs_slice_has_failed_chip(const struct ocs_slice *slice);
 void ocs_slice_refresh(struct ocs_slice *slice);
 void ocs_slice_review_later(struct ocs_slice *slice);
@@ -457,12 +510,33 @@ int ocs_slice_fit(const struct ocs_slice *slice, u64 chips, u32 *axes, const str
 struct ocs_slice *ocs_slice_get_guarded(struct genl_info *info);
 int ocs_slice_check_idle(const struct ocs_slice *slice, struct netlink_ext_ack *extack);
 
+/* slice_create.c */
+struct ocs_slice *ocs_slice_from_request(struct genl_info *info);
+
+/* slice_layout.c */
+int ocs_layout_read_shape(struct ocs_slice *slice, struct genl_info *info);
+int ocs_layout_read_members(struct ocs_slice *slice, enum ocs_claim claim, struct genl_info *info);
+int ocs_layout_wire(struct ocs_txn *txn, struct genl_info *info);
+
 /* slice_graph.c */
 int ocs_graph_wire(struct ocs_txn *txn, struct genl_info *info);
 
+/* slice_set.c */
+struct ocs_txn *ocs_redraft(enum ocs_change change, struct ocs_slice *slice,
+			    struct genl_info *info);
+
+/* slice_lease.c */
+int ocs_lease_read(struct ocs_slice *slice, struct genl_info *info);
+
 /* slice_delete.c */
 void ocs_slice_bind_to_socket(struct ocs_slice *slice);
-int ocs_reaper_init(void);
+void ocs_reaper_kick(void);
+void ocs_reaper_socket_closed(u32 portid);
 void ocs_reaper_exit(void);
+
+/* restore.c */
+bool ocs_slice_meets_foreign(const struct ocs_slice *slice);
+void ocs_restore_check(struct ocs_switch *sw);
+void ocs_restore_end(void);
 
 #endif

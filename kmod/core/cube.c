@@ -99,27 +99,32 @@ static struct hold hold_of(const struct ocs_cube *cube)
 	return hold;
 }
 
-/* May @slice have the chips of @member? It may keep those that it has. */
+/* May @slice, or the slice that it is a draft of, have the chips of @member? */
 int ocs_cube_check(const struct ocs_member *member, const struct ocs_slice *slice,
-		   const struct nlattr *attr, struct netlink_ext_ack *extack)
+		   enum ocs_claim claim, const struct nlattr *attr, struct netlink_ext_ack *extack)
 {
 	const struct ocs_cube *cube = member->cube;
+	u64 wanted = member->chips;
 	struct hold hold;
 
 	if (slice->wired & ~cube->cabled)
 		return ocs_refuse(extack, attr, -EINVAL,
 				  "a cube lacks cables that the shape needs");
 	for (u64 chips = member->chips & cube->used; chips; chips &= chips - 1)
-		if (cube->owner[__ffs64(chips)] != slice)
+		if (cube->owner[__ffs64(chips)]->id != slice->id)
 			return ocs_refuse(extack, attr, -EAGAIN, "a chip belongs to another slice");
-	if (member->chips & (cube->failed | cube->drained) && !slice->portid)
+	if (claim == OCS_CLAIM_KEEPING)
+		wanted &= ~cube->used;
+	if (claim == OCS_CLAIM_AS_FOUND || !wanted)
+		return 0;
+	if (wanted & (cube->failed | cube->drained) && !slice->portid)
 		return ocs_refuse(extack, attr, -EAGAIN, "a chip is marked failed or drained");
 
 	hold = hold_of(cube);
 	if (hold.flags & OCS_HOLD_CIRCUIT)
 		return ocs_refuse(extack, attr, -EAGAIN,
 				  "a foreign or operator's circuit ends on a cube");
-	if (hold.flags & OCS_HOLD_TIED && hold.slice != slice)
+	if (hold.flags & OCS_HOLD_TIED && (!hold.slice || hold.slice->id != slice->id))
 		return ocs_refuse(extack, attr, -EAGAIN,
 				  "a leftover circuit joins a cube to another slice");
 	return 0;
@@ -136,7 +141,8 @@ struct ocs_cube *ocs_cube_pick(const struct ocs_slice *slice, unsigned long *tak
 
 		/* A cube that is passed over now would be again. */
 		__set_bit(i, taken);
-		if (!member.cube->used && !ocs_cube_check(&member, slice, NULL, NULL) &&
+		if (!member.cube->used &&
+		    !ocs_cube_check(&member, slice, OCS_CLAIM_HEALTHY, NULL, NULL) &&
 		    !(hold_of(member.cube).flags & OCS_HOLD_PORT))
 			return member.cube;
 	}

@@ -126,6 +126,7 @@ static bool take_answer(struct ocs_switch *sw, int err)
 		}
 		sw->silent = false;
 		ocs_switch_enter(sw, OCS_SWITCH_STATE_UP);
+		ocs_restore_check(sw);
 		plan_repairs(sw);
 	}
 	ocs_txns_land(sw);

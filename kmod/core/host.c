@@ -48,9 +48,9 @@ static int take_host(const struct ocs_pod *pod, u32 n_cubes, char **names,
 	return *names ? 0 : -ENOMEM;
 }
 
-static int keep_old_names(const struct ocs_pod *pod, char **names)
+static int keep_old_names(const struct ocs_pod *pod, u32 n_cubes, char **names)
 {
-	for (u32 i = 0; i < pod->n_cubes * pod->n_hosts; i++) {
+	for (u32 i = 0; i < min(pod->n_cubes, n_cubes) * pod->n_hosts; i++) {
 		if (names[i] || !pod->hosts[i])
 			continue;
 		names[i] = kstrdup(pod->hosts[i], GFP_KERNEL);
@@ -84,23 +84,24 @@ static int check_unique(char **names, u32 count, struct netlink_ext_ack *extack)
 	return err;
 }
 
-/* The names after a pod-set: a new table, NULL if there are none, or an ERR_PTR(). */
+/* The names after a load, whose @info may be NULL: a new table, NULL if there are none, or an ERR_PTR(). */
 char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info *info)
 {
-	bool keep = pod->hosts && !info->attrs[OCS_A_PRUNE];
+	bool keep = pod->hosts && !(info && info->attrs[OCS_A_PRUNE]);
 	u32 count = n_cubes * pod->n_hosts;
 	int err = 0;
 	char **names;
 
-	if (!keep && !info->attrs[OCS_A_HOST])
+	if (!keep && !(info && info->attrs[OCS_A_HOST]))
 		return NULL;
 	names = kvcalloc(count, sizeof(*names), GFP_KERNEL);
 	if (!names)
 		return ERR_PTR(-ENOMEM);
-	ocs_for_each_attr(attr, OCS_A_HOST, info)
-		err = err ?: take_host(pod, n_cubes, names, attr, info->extack);
+	if (info)
+		ocs_for_each_attr(attr, OCS_A_HOST, info)
+			err = err ?: take_host(pod, n_cubes, names, attr, info->extack);
 	if (!err && keep)
-		err = keep_old_names(pod, names);
+		err = keep_old_names(pod, n_cubes, names);
 	err = err ?: check_unique(names, count, info->extack);
 	if (!err)
 		return names;

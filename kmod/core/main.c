@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/module.h>
+#include <linux/notifier.h>
 #include <linux/random.h>
 
 #include "netlink.h"
@@ -13,6 +14,22 @@ struct ocs_core ocs = {
 	.slices = XARRAY_INIT(ocs.slices, 0),
 };
 
+static int socket_closed(struct notifier_block *block, unsigned long event, void *data)
+{
+	const struct netlink_notify *socket = data;
+
+	if (event == NETLINK_URELEASE && socket->protocol == NETLINK_GENERIC &&
+	    net_eq(socket->net, &init_net)) {
+		ocs_recorder_socket_closed(socket->portid);
+		ocs_reaper_socket_closed(socket->portid);
+	}
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block socket_notifier = {
+	.notifier_call = socket_closed,
+};
+
 static int __init ocs_init(void)
 {
 	int err;
@@ -22,16 +39,17 @@ static int __init ocs_init(void)
 	ocs.wq = alloc_workqueue("ocs", WQ_UNBOUND, 2 * OCS_MAX_SWITCHES);
 	if (!ocs.wq)
 		return -ENOMEM;
-	err = ocs_reaper_init();
+	ocs_recorder_init();
+	err = netlink_register_notifier(&socket_notifier);
 	if (err)
 		goto err_wq;
 	err = genl_register_family(&ocs_family);
 	if (err)
-		goto err_reaper;
+		goto err_notifier;
 	return 0;
 
-err_reaper:
-	ocs_reaper_exit();
+err_notifier:
+	netlink_unregister_notifier(&socket_notifier);
 err_wq:
 	destroy_workqueue(ocs.wq);
 	return err;
@@ -45,6 +63,8 @@ static void __exit ocs_exit(void)
 	struct ocs_pod *pod;
 	unsigned long id;
 
+	netlink_unregister_notifier(&socket_notifier);
+	ocs_recorder_exit();
 	ocs_reaper_exit();
 	genl_unregister_family(&ocs_family);
 	xa_for_each(&ocs.slices, id, slice)

@@ -1,35 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Health marks on chips, each with a reason and a time. */
 #include "netlink.h"
+#include "transaction.h"
 
-/**
- * struct ocs_mark - chips of one cube that were marked together
- * @list: in the marks of @cube
- * @cube: their cube
- * @chips: those that no later mark has taken over
- * @time: in milliseconds since 1970
- * @health: what they were marked as
- * @reason: why
- */
-struct ocs_mark {
-	struct list_head list;
-	struct ocs_cube *cube;
-	u64 chips;
-	u64 time;
-	enum ocs_health health;
-	char reason[OCS_MAX_TEXT + 1];
-};
-
-static int mark_fill(struct sk_buff *skb, const struct ocs_cursor *at)
+int ocs_mark_put(struct sk_buff *skb, const struct ocs_mark *mark)
 {
-	const struct ocs_mark *mark = at->obj;
-
 	return ocs_put_stamp(skb) || nla_put_string(skb, OCS_A_POD, mark->cube->pod->name) ||
 	       nla_put_u32(skb, OCS_A_CUBE, mark->cube->index) ||
 	       ocs_put_u64(skb, OCS_A_CHIPS, mark->chips) ||
 	       nla_put_u8(skb, OCS_A_HEALTH, mark->health) ||
 	       nla_put_string(skb, OCS_A_REASON, mark->reason) ||
 	       ocs_put_u64(skb, OCS_A_TIME, mark->time);
+}
+
+static int mark_fill(struct sk_buff *skb, const struct ocs_cursor *at)
+{
+	return ocs_mark_put(skb, at->obj);
 }
 
 static const struct ocs_mark *mark_on(const struct ocs_cube *cube, u32 chip)
@@ -81,19 +67,21 @@ static const struct ocs_view mark_view = {
 
 OCS_NL_VIEW(mark)
 
-/* Free the result with kfree(), or give it to ocs_mark_apply(). */
-struct ocs_mark *ocs_mark_alloc(struct ocs_cube *cube, u64 chips, enum ocs_health health,
-				const char *reason)
+/* Have @txn mark some chips if it commits. */
+int ocs_mark_add(struct ocs_txn *txn, const struct ocs_member *what, enum ocs_health health,
+		 const char *reason, u64 time)
 {
 	struct ocs_mark *mark = kzalloc(sizeof(*mark), GFP_KERNEL);
 
-	if (mark) {
-		mark->cube = cube;
-		mark->chips = chips;
-		mark->health = health;
-		strscpy(mark->reason, reason, sizeof(mark->reason));
-	}
-	return mark;
+	if (!mark)
+		return -ENOMEM;
+	mark->cube = what->cube;
+	mark->chips = what->chips;
+	mark->health = health;
+	mark->time = time;
+	strscpy(mark->reason, reason, sizeof(mark->reason));
+	list_add_tail(&mark->list, &txn->marks);
+	return 0;
 }
 
 static void unmark(struct ocs_cube *cube, u64 chips)
@@ -121,6 +109,7 @@ void ocs_mark_apply(struct ocs_mark *mark)
 {
 	struct ocs_cube *cube = mark->cube;
 
+	list_del(&mark->list);
 	if (mark->health == OCS_HEALTH_HEALTHY)
 		mark->chips &= cube->failed | cube->drained;
 	else if (mark->health == OCS_HEALTH_DRAINED)
@@ -130,7 +119,6 @@ void ocs_mark_apply(struct ocs_mark *mark)
 
 	if (mark->chips) {
 		unmark(cube, mark->chips);
-		mark->time = ocs_now();
 		ocs.generation++;
 		ocs_view_notify(&mark_view, OCS_CMD_MARK_NTF, mark);
 	}
@@ -147,27 +135,27 @@ void ocs_mark_apply(struct ocs_mark *mark)
 
 static int mark_set(struct genl_info *info)
 {
-	const struct nlattr *reason = info->attrs[OCS_A_REASON];
-	struct ocs_cube *cube = ocs_get_cube(info, NULL);
-	int err = PTR_ERR_OR_ZERO(cube) ?: ocs_require(info, OCS_A_HEALTH);
-	struct ocs_mark *mark;
-	u64 chips;
+	const struct nlattr *reason = info->attrs[OCS_A_REASON], *time = info->attrs[OCS_A_TIME];
+	struct ocs_member what = { ocs_get_cube(info, NULL) };
+	int err = PTR_ERR_OR_ZERO(what.cube) ?: ocs_require(info, OCS_A_HEALTH);
+	struct ocs_txn *txn;
 
 	if (err)
 		return err;
-	chips = ocs_all_chips(cube->pod->cube_size);
-	err = ocs_get_chips(cube->pod, info->attrs[OCS_A_CHIPS], &chips, info->extack);
+	what.chips = ocs_all_chips(what.cube->pod->cube_size);
+	err = ocs_get_chips(what.cube->pod, info->attrs[OCS_A_CHIPS], &what.chips, info->extack);
 	if (!err && reason)
 		err = ocs_check_text(reason, info->extack);
-	if (err || info->attrs[OCS_A_DRY_RUN])
+	if (err)
 		return err;
 
-	mark = ocs_mark_alloc(cube, chips, nla_get_u8(info->attrs[OCS_A_HEALTH]),
-			      reason ? nla_data(reason) : "");
-	if (!mark)
+	txn = ocs_txn_alloc(OCS_CHANGE_MARK_SET, NULL);
+	if (!txn)
 		return -ENOMEM;
-	ocs_mark_apply(mark);
-	return 0;
+	strscpy(txn->result->pod, what.cube->pod->name, sizeof(txn->result->pod));
+	err = ocs_mark_add(txn, &what, nla_get_u8(info->attrs[OCS_A_HEALTH]),
+			   reason ? nla_data(reason) : "", time ? nla_get_u64(time) : ocs_now());
+	return ocs_txn_submit(txn, info, err);
 }
 
-OCS_NL_CHANGE(mark_set)
+OCS_NL_RECORDED(mark_set)

@@ -154,7 +154,8 @@ int ocs_view_dump(const struct ocs_view *view, struct sk_buff *skb, struct netli
 	int err;
 
 	mutex_lock(&ocs.lock);
-	err = dump_filters(view, cb, &dump);
+	err = view->admit ? view->admit(NETLINK_CB(cb->skb).portid, cb->extack) : 0;
+	err = err ?: dump_filters(view, cb, &dump);
 	if (!err)
 		cb->seq = dump_generation(view, &dump);
 	while (!err && view->next(&dump, &at)) {

@@ -40,6 +40,7 @@ struct ocs_dump {
  * @one_pod: a dump covers one pod, named or not
  * @cabling: it changes only with the cabling of that pod
  * @changes: counts the changes that only this view shows, which have no generation; or NULL
+ * @admit: refuses a dump to the socket with this port id; or NULL
  * @find: what a plain request names
  * @next: the first thing at or after the position of a dump, which it moves there
  * @fill: describe it
@@ -50,6 +51,7 @@ struct ocs_view {
 	bool one_pod;
 	bool cabling;
 	const u64 *changes;
+	int (*admit)(u32 portid, struct netlink_ext_ack *extack);
 	int (*find)(struct genl_info *info, struct ocs_cursor *at);
 	bool (*next)(struct ocs_dump *dump, struct ocs_cursor *at);
 	int (*fill)(struct sk_buff *skb, const struct ocs_cursor *at);
@@ -85,6 +87,17 @@ int ocs_locked(int (*handler)(struct genl_info *info), struct genl_info *info);
 		return ocs_locked(name, info); \
 	}
 
+/* Likewise for one that lasts, and so is refused while it could not be saved. */
+#define OCS_NL_RECORDED(name) \
+	static int name##_admitted(struct genl_info *info) \
+	{ \
+		return ocs_recorder_admit(info) ?: name(info); \
+	} \
+	int ocs_nl_##name##_doit(struct sk_buff *skb, struct genl_info *info) \
+	{ \
+		return ocs_locked(name##_admitted, info); \
+	}
+
 #define ocs_for_each_attr(it, type, info) \
 	for (const struct nlattr *(it) = ocs_next_attr(info, type, NULL); (it); \
 	     (it) = ocs_next_attr(info, type, it))
@@ -96,6 +109,7 @@ int ocs_get_xyz(struct genl_info *info, int type, u32 *xyz);
 int ocs_put_xyz(struct sk_buff *skb, int type, const u32 *xyz);
 int ocs_put_u64(struct sk_buff *skb, int type, u64 value);
 int ocs_put_known(struct sk_buff *skb, int type, s32 value);
+int ocs_put_text(struct sk_buff *skb, int type, const char *text);
 int ocs_put_stamp(struct sk_buff *skb);
 
 /* Each returns an ERR_PTR() and fills in the extended ack if there is no such object. */

@@ -228,6 +228,7 @@ const struct nla_policy ocs_mark_set_nl_policy[OCS_A_REASON + 1] = {
 	[OCS_A_CHIPS] = { .type = NLA_U64, },
 	[OCS_A_HEALTH] = NLA_POLICY_MAX(NLA_U8, 2),
 	[OCS_A_REASON] = { .type = NLA_NUL_STRING, .len = 127, },
+	[OCS_A_TIME] = { .type = NLA_U64, },
 };
 
 /* OCS_CMD_SLICE_GET - do */
@@ -238,7 +239,7 @@ const struct nla_policy ocs_slice_get_nl_policy[OCS_A_SWITCH + 1] = {
 };
 
 /* OCS_CMD_SLICE_NEW - do */
-const struct nla_policy ocs_slice_new_nl_policy[OCS_A_TRANSIENT + 1] = {
+const struct nla_policy ocs_slice_new_nl_policy[OCS_A_TTL + 1] = {
 	[OCS_A_DRY_RUN] = { .type = NLA_FLAG, },
 	[OCS_A_FORCE] = { .type = NLA_FLAG, },
 	[OCS_A_ALLOW_DEGRADED] = { .type = NLA_FLAG, },
@@ -252,6 +253,9 @@ const struct nla_policy ocs_slice_new_nl_policy[OCS_A_TRANSIENT + 1] = {
 	[OCS_A_LINK] = NLA_POLICY_NESTED(ocs_link_nl_policy),
 	[OCS_A_DIGEST] = { .type = NLA_U64, },
 	[OCS_A_TRANSIENT] = { .type = NLA_FLAG, },
+	[OCS_A_ADOPT] = { .type = NLA_FLAG, },
+	[OCS_A_HEAL] = { .type = NLA_FLAG, },
+	[OCS_A_TTL] = NLA_POLICY_MIN(NLA_U32, 1),
 };
 
 /* OCS_CMD_SLICE_SWAP - do */
@@ -266,8 +270,8 @@ const struct nla_policy ocs_slice_swap_nl_policy[OCS_A_SWAP + 1] = {
 	[OCS_A_SWAP] = NLA_POLICY_NESTED(ocs_swap_nl_policy),
 };
 
-/* OCS_CMD_SLICE_RELINK - do */
-const struct nla_policy ocs_slice_relink_nl_policy[OCS_A_LINK + 1] = {
+/* OCS_CMD_SLICE_SET - do */
+const struct nla_policy ocs_slice_set_nl_policy[OCS_A_LINK + 1] = {
 	[OCS_A_DRY_RUN] = { .type = NLA_FLAG, },
 	[OCS_A_FORCE] = { .type = NLA_FLAG, },
 	[OCS_A_ALLOW_DEGRADED] = { .type = NLA_FLAG, },
@@ -275,7 +279,20 @@ const struct nla_policy ocs_slice_relink_nl_policy[OCS_A_LINK + 1] = {
 	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
 	[OCS_A_SLICE_ID] = { .type = NLA_U32, },
 	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_TOPOLOGY] = NLA_POLICY_MAX(NLA_U8, 3),
+	[OCS_A_SHAPE] = NLA_POLICY_NESTED(ocs_xyz_nl_policy),
+	[OCS_A_MEMBER] = NLA_POLICY_NESTED(ocs_member_nl_policy),
 	[OCS_A_LINK] = NLA_POLICY_NESTED(ocs_link_nl_policy),
+};
+
+/* OCS_CMD_SLICE_RENEW - do */
+const struct nla_policy ocs_slice_renew_nl_policy[OCS_A_TTL + 1] = {
+	[OCS_A_DRY_RUN] = { .type = NLA_FLAG, },
+	[OCS_A_POD] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE_ID] = { .type = NLA_U32, },
+	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_TTL] = NLA_POLICY_MIN(NLA_U32, 1),
 };
 
 /* OCS_CMD_SLICE_DEL - do */
@@ -310,8 +327,64 @@ const struct nla_policy ocs_transaction_get_nl_policy[OCS_A_TRANSACTION_ID + 1] 
 	[OCS_A_TRANSACTION_ID] = { .type = NLA_U32, },
 };
 
+/* OCS_CMD_RECORDER_GET - do */
+const struct nla_policy ocs_recorder_get_nl_policy[OCS_A_PAD + 1] = {
+};
+
+/* OCS_CMD_RECORDER_SET - do */
+const struct nla_policy ocs_recorder_set_nl_policy[OCS_A_PATH + 1] = {
+	[OCS_A_RECORDER_STATE] = NLA_POLICY_MAX(NLA_U8, 3),
+	[OCS_A_PATH] = { .type = NLA_NUL_STRING, .len = 1023, },
+	[OCS_A_SLICE_ID] = { .type = NLA_U32, },
+};
+
+/* OCS_CMD_RECORD_GET - do */
+const struct nla_policy ocs_record_get_nl_policy[OCS_A_SWITCH + 1] = {
+	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+};
+
+/* OCS_CMD_RECORD_SET - do */
+const struct nla_policy ocs_record_set_nl_policy[OCS_A_STAGE + 1] = {
+	[OCS_A_TRANSACTION_ID] = { .type = NLA_U32, },
+	[OCS_A_STAGE] = NLA_POLICY_MAX(NLA_U8, 1),
+	[OCS_A_REASON] = { .type = NLA_NUL_STRING, .len = 127, },
+};
+
+/* OCS_CMD_SWITCH_RESTORE - do */
+const struct nla_policy ocs_switch_restore_nl_policy[OCS_A_B_PORTS + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_DRIVER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_A_PORTS] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+	[OCS_A_B_PORTS] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+};
+
+/* OCS_CMD_SLICE_RESTORE - do */
+const struct nla_policy ocs_slice_restore_nl_policy[OCS_A_EXPIRES + 1] = {
+	[OCS_A_POD] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE_ID] = { .type = NLA_U32, },
+	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_TOPOLOGY] = NLA_POLICY_MAX(NLA_U8, 3),
+	[OCS_A_SHAPE] = NLA_POLICY_NESTED(ocs_xyz_nl_policy),
+	[OCS_A_MEMBER] = NLA_POLICY_NESTED(ocs_member_nl_policy),
+	[OCS_A_DIGEST] = { .type = NLA_U64, },
+	[OCS_A_TIME] = { .type = NLA_U64, },
+	[OCS_A_HEAL] = { .type = NLA_FLAG, },
+	[OCS_A_TTL] = NLA_POLICY_MIN(NLA_U32, 1),
+	[OCS_A_EXPIRES] = { .type = NLA_U64, },
+};
+
+/* OCS_CMD_WIRING_RESTORE - do */
+const struct nla_policy ocs_wiring_restore_nl_policy[OCS_A_PAIRS + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_PIECE] = NLA_POLICY_MAX(NLA_U8, 5),
+	[OCS_A_PAIRS] = { .type = NLA_BINARY, },
+};
+
 /* Ops table for ocs */
-const struct genl_ops ocs_nl_ops[30] = {
+const struct genl_ops ocs_nl_ops[38] = {
 	{
 		.cmd		= OCS_CMD_SWITCH_GET,
 		.doit		= ocs_nl_switch_get_doit,
@@ -477,7 +550,7 @@ const struct genl_ops ocs_nl_ops[30] = {
 		.cmd		= OCS_CMD_SLICE_NEW,
 		.doit		= ocs_nl_slice_new_doit,
 		.policy		= ocs_slice_new_nl_policy,
-		.maxattr	= OCS_A_TRANSIENT,
+		.maxattr	= OCS_A_TTL,
 		.flags		= GENL_ADMIN_PERM,
 	},
 	{
@@ -488,10 +561,17 @@ const struct genl_ops ocs_nl_ops[30] = {
 		.flags		= GENL_ADMIN_PERM,
 	},
 	{
-		.cmd		= OCS_CMD_SLICE_RELINK,
-		.doit		= ocs_nl_slice_relink_doit,
-		.policy		= ocs_slice_relink_nl_policy,
+		.cmd		= OCS_CMD_SLICE_SET,
+		.doit		= ocs_nl_slice_set_doit,
+		.policy		= ocs_slice_set_nl_policy,
 		.maxattr	= OCS_A_LINK,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_SLICE_RENEW,
+		.doit		= ocs_nl_slice_renew_doit,
+		.policy		= ocs_slice_renew_nl_policy,
+		.maxattr	= OCS_A_TTL,
 		.flags		= GENL_ADMIN_PERM,
 	},
 	{
@@ -521,6 +601,55 @@ const struct genl_ops ocs_nl_ops[30] = {
 		.dumpit		= ocs_nl_transaction_get_dumpit,
 		.policy		= ocs_transaction_get_nl_policy,
 		.maxattr	= OCS_A_TRANSACTION_ID,
+	},
+	{
+		.cmd		= OCS_CMD_RECORDER_GET,
+		.doit		= ocs_nl_recorder_get_doit,
+		.policy		= ocs_recorder_get_nl_policy,
+		.maxattr	= OCS_A_PAD,
+	},
+	{
+		.cmd		= OCS_CMD_RECORDER_SET,
+		.doit		= ocs_nl_recorder_set_doit,
+		.policy		= ocs_recorder_set_nl_policy,
+		.maxattr	= OCS_A_PATH,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_RECORD_GET,
+		.doit		= ocs_nl_record_get_doit,
+		.dumpit		= ocs_nl_record_get_dumpit,
+		.policy		= ocs_record_get_nl_policy,
+		.maxattr	= OCS_A_SWITCH,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_RECORD_SET,
+		.doit		= ocs_nl_record_set_doit,
+		.policy		= ocs_record_set_nl_policy,
+		.maxattr	= OCS_A_STAGE,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_SWITCH_RESTORE,
+		.doit		= ocs_nl_switch_restore_doit,
+		.policy		= ocs_switch_restore_nl_policy,
+		.maxattr	= OCS_A_B_PORTS,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_SLICE_RESTORE,
+		.doit		= ocs_nl_slice_restore_doit,
+		.policy		= ocs_slice_restore_nl_policy,
+		.maxattr	= OCS_A_EXPIRES,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_WIRING_RESTORE,
+		.doit		= ocs_nl_wiring_restore_doit,
+		.policy		= ocs_wiring_restore_nl_policy,
+		.maxattr	= OCS_A_PAIRS,
+		.flags		= GENL_ADMIN_PERM,
 	},
 };
 

@@ -66,11 +66,13 @@ extern const struct nla_policy ocs_mark_set_nl_policy[OCS_A_REASON + 1];
 
 extern const struct nla_policy ocs_slice_get_nl_policy[OCS_A_SWITCH + 1];
 
-extern const struct nla_policy ocs_slice_new_nl_policy[OCS_A_TRANSIENT + 1];
+extern const struct nla_policy ocs_slice_new_nl_policy[OCS_A_TTL + 1];
 
 extern const struct nla_policy ocs_slice_swap_nl_policy[OCS_A_SWAP + 1];
 
-extern const struct nla_policy ocs_slice_relink_nl_policy[OCS_A_LINK + 1];
+extern const struct nla_policy ocs_slice_set_nl_policy[OCS_A_LINK + 1];
+
+extern const struct nla_policy ocs_slice_renew_nl_policy[OCS_A_TTL + 1];
 
 extern const struct nla_policy ocs_slice_del_nl_policy[OCS_A_OWNER + 1];
 
@@ -80,8 +82,22 @@ extern const struct nla_policy ocs_member_get_nl_policy[OCS_A_INDEX + 1];
 
 extern const struct nla_policy ocs_transaction_get_nl_policy[OCS_A_TRANSACTION_ID + 1];
 
+extern const struct nla_policy ocs_recorder_get_nl_policy[OCS_A_PAD + 1];
+
+extern const struct nla_policy ocs_recorder_set_nl_policy[OCS_A_PATH + 1];
+
+extern const struct nla_policy ocs_record_get_nl_policy[OCS_A_SWITCH + 1];
+
+extern const struct nla_policy ocs_record_set_nl_policy[OCS_A_STAGE + 1];
+
+extern const struct nla_policy ocs_switch_restore_nl_policy[OCS_A_B_PORTS + 1];
+
+extern const struct nla_policy ocs_slice_restore_nl_policy[OCS_A_EXPIRES + 1];
+
+extern const struct nla_policy ocs_wiring_restore_nl_policy[OCS_A_PAIRS + 1];
+
 /* Ops table for ocs */
-extern const struct genl_ops ocs_nl_ops[30];
+extern const struct genl_ops ocs_nl_ops[38];
 
 int ocs_nl_switch_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
@@ -120,7 +136,8 @@ int ocs_nl_slice_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
 int ocs_nl_slice_new_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_swap_doit(struct sk_buff *skb, struct genl_info *info);
-int ocs_nl_slice_relink_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_slice_set_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_slice_renew_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_del_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_report_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_member_get_doit(struct sk_buff *skb, struct genl_info *info);
@@ -128,6 +145,14 @@ int ocs_nl_member_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
 int ocs_nl_transaction_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_transaction_get_dumpit(struct sk_buff *skb,
 				  struct netlink_callback *cb);
+int ocs_nl_recorder_get_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_recorder_set_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_record_get_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_record_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
+int ocs_nl_record_set_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_switch_restore_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_slice_restore_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_wiring_restore_doit(struct sk_buff *skb, struct genl_info *info);
 
 enum {
 	OCS_NLGRP_MONITOR,

@@ -119,12 +119,12 @@ static int transaction_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	const struct ocs_result *result = at->obj;
 
 	if (result->slice[0] &&
-	    (nla_put_string(skb, OCS_A_POD, result->pod) ||
-	     nla_put_string(skb, OCS_A_SLICE, result->slice) ||
+	    (nla_put_string(skb, OCS_A_SLICE, result->slice) ||
 	     (result->slice_id && nla_put_u32(skb, OCS_A_SLICE_ID, result->slice_id)) ||
 	     (!result->slice_gone && nla_put_u8(skb, OCS_A_SLICE_STATE, result->slice_state))))
 		return -EMSGSIZE;
-	return ocs_put_stamp(skb) ||
+	return ocs_put_stamp(skb) || ocs_put_text(skb, OCS_A_POD, result->pod) ||
+	       ocs_put_text(skb, OCS_A_REASON, result->unsaved) ||
 	       (result->id && nla_put_u32(skb, OCS_A_TRANSACTION_ID, result->id)) ||
 	       nla_put_u8(skb, OCS_A_CHANGE, result->change) ||
 	       nla_put_u8(skb, OCS_A_OUTCOME, result->outcome) ||

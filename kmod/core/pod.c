@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Pods: their geometry, their life and their listing. cabling.c loads them. */
+/* Pods: their geometry, their life and their listing. pod_load.c changes them. */
 #include "netlink.h"
 
 struct ocs_pod *ocs_pod_by_name(const struct nlattr *attr)
@@ -22,20 +22,13 @@ int ocs_pod_end(const struct ocs_pod *pod, u32 chip, u32 dir)
 	return -EINVAL;
 }
 
-static int get_sizes(struct genl_info *info, u32 *cube, u32 *host)
+static int check_sizes(const u32 *cube, const u32 *host, struct netlink_ext_ack *extack)
 {
-	int err = ocs_get_xyz(info, OCS_A_CUBE_SIZE, cube);
-
-	if (!err)
-		err = ocs_get_xyz(info, OCS_A_HOST_SIZE, host);
-	if (err)
-		return err;
-	if (ocs_volume(cube) > OCS_MAX_CUBE_CHIPS)
-		return ocs_refuse(info->extack, info->attrs[OCS_A_CUBE_SIZE], -EINVAL,
-				  "a cube has at most 64 chips");
+	if (!ocs_shape_in_range(cube) || ocs_volume(cube) > OCS_MAX_CUBE_CHIPS)
+		return ocs_refuse(extack, NULL, -EINVAL, "a cube has at most 64 chips");
 	for (int i = 0; i < OCS_AXES; i++)
-		if (cube[i] % host[i])
-			return ocs_refuse(info->extack, info->attrs[OCS_A_HOST_SIZE], -EINVAL,
+		if (!host[i] || cube[i] % host[i])
+			return ocs_refuse(extack, NULL, -EINVAL,
 					  "hosts of this size do not fill a cube");
 	return 0;
 }
@@ -50,26 +43,22 @@ static void list_ends(struct ocs_pod *pod)
 	}
 }
 
-/* The pod that a pod-set names, or else a new one that has no cubes and is in no table. */
-struct ocs_pod *ocs_pod_open(struct genl_info *info)
+/* The pod called @name, or else a new one that has no cubes and is in no table. */
+struct ocs_pod *ocs_pod_open(const char *name, const u32 *cube, const u32 *host,
+			     struct netlink_ext_ack *extack)
 {
-	u32 cube[OCS_AXES], host[OCS_AXES];
-	char name[OCS_NAME_SIZE];
+	int err = check_sizes(cube, host, extack);
 	struct ocs_pod *pod;
-	int err;
+	unsigned long id;
 
-	err = ocs_require(info, OCS_A_POD);
-	if (!err)
-		err = ocs_get_name(name, info->attrs[OCS_A_POD], info->extack);
-	err = err ?: get_sizes(info, cube, host);
 	if (err)
 		return ERR_PTR(err);
-
-	pod = ocs_pod_by_name(info->attrs[OCS_A_POD]);
-	if (pod) {
-		if (memcmp(pod->cube_size, cube, sizeof(cube)) ||
-		    memcmp(pod->host_size, host, sizeof(host)))
-			return ERR_PTR(ocs_refuse(info->extack, NULL, -EEXIST,
+	xa_for_each(&ocs.pods, id, pod) {
+		if (strcmp(pod->name, name))
+			continue;
+		if (memcmp(pod->cube_size, cube, sizeof(pod->cube_size)) ||
+		    memcmp(pod->host_size, host, sizeof(pod->host_size)))
+			return ERR_PTR(ocs_refuse(extack, NULL, -EEXIST,
 						  "the pod exists with another cube or host size"));
 		return pod;
 	}
@@ -78,8 +67,8 @@ struct ocs_pod *ocs_pod_open(struct genl_info *info)
 	if (!pod)
 		return ERR_PTR(-ENOMEM);
 	strscpy(pod->name, name, sizeof(pod->name));
-	memcpy(pod->cube_size, cube, sizeof(cube));
-	memcpy(pod->host_size, host, sizeof(host));
+	memcpy(pod->cube_size, cube, sizeof(pod->cube_size));
+	memcpy(pod->host_size, host, sizeof(pod->host_size));
 	pod->n_hosts = (u32)ocs_volume(cube) / (u32)ocs_volume(host);
 	list_ends(pod);
 	return pod;
@@ -113,7 +102,8 @@ static int pod_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	       ocs_put_xyz(skb, OCS_A_CUBE_SIZE, pod->cube_size) ||
 	       ocs_put_xyz(skb, OCS_A_HOST_SIZE, pod->host_size) ||
 	       nla_put_u32(skb, OCS_A_CUBES, pod->n_cubes) ||
-	       nla_put_u8(skb, OCS_A_CABLED, pod->cabled);
+	       nla_put_u8(skb, OCS_A_CABLED, pod->cabled) ||
+	       (pod->firmware && nla_put_flag(skb, OCS_A_FIRMWARE));
 }
 
 static const struct ocs_view pod_view = {
@@ -125,34 +115,9 @@ static const struct ocs_view pod_view = {
 
 OCS_NL_VIEW(pod)
 
+/* A pod that has no cubes is gone. */
 void ocs_pod_announce(struct ocs_pod *pod)
 {
 	pod->generation = ++ocs.generation;
-	ocs_view_notify(&pod_view, OCS_CMD_POD_NTF, pod);
+	ocs_view_notify(&pod_view, pod->n_cubes ? OCS_CMD_POD_NTF : OCS_CMD_POD_DEL_NTF, pod);
 }
-
-static int pod_del(struct genl_info *info)
-{
-	struct ocs_pod *pod;
-	int err;
-
-	/* Deleting is the one request that never falls back on the only pod. */
-	err = ocs_require(info, OCS_A_POD);
-	if (err)
-		return err;
-	pod = ocs_find_pod(info->attrs[OCS_A_POD], info->extack);
-	if (IS_ERR(pod))
-		return PTR_ERR(pod);
-	for (u32 i = 0; i < pod->n_cubes && !err; i++)
-		err = ocs_cube_check_unused(pod->cubes[i], info->extack);
-	if (err || info->attrs[OCS_A_DRY_RUN])
-		return err;
-
-	xa_erase(&ocs.pods, pod->id);
-	ocs.generation++;
-	ocs_view_notify(&pod_view, OCS_CMD_POD_DEL_NTF, pod);
-	ocs_pod_free(pod);
-	return 0;
-}
-
-OCS_NL_CHANGE(pod_del)

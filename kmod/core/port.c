@@ -11,6 +11,8 @@ void ocs_port_touch(struct ocs_port *port)
 	ocs.generation++;
 	if (user)
 		user->generation = ocs.generation;
+	if (user && user->conflict)
+		ocs_slice_review_later(user);
 }
 
 static enum ocs_status port_status(const struct ocs_port *port)
@@ -121,7 +123,7 @@ static int port_set(struct genl_info *info)
 	return ocs_txn_submit(txn, info, ocs_txn_reserve(txn, port, info->extack));
 }
 
-OCS_NL_CHANGE(port_set)
+OCS_NL_RECORDED(port_set)
 
 static void replace_end(struct ocs_txn *txn, enum ocs_outcome outcome)
 {
@@ -198,4 +200,4 @@ static int port_replace(struct genl_info *info)
 	return ocs_txn_submit(txn, info, replace_request(txn, port, spare, info->extack));
 }
 
-OCS_NL_CHANGE(port_replace)
+OCS_NL_RECORDED(port_replace)

@@ -8,7 +8,6 @@
 
 static DEFINE_HASHTABLE(names, 12);
 static LIST_HEAD(to_review);
-static u32 last_id;
 
 static u32 hash_name(const char *name)
 {
@@ -25,16 +24,16 @@ struct ocs_slice *ocs_slice_by_name(const struct nlattr *attr)
 	return NULL;
 }
 
-/* Give a new slice its id and its chips. */
+/* Give a new slice its chips, and an id unless it has one. */
 int ocs_slice_add(struct ocs_slice *slice)
 {
-	int err = last_id == U32_MAX ? -EOVERFLOW
-				     : xa_insert(&ocs.slices, last_id + 1, slice, GFP_KERNEL);
+	u32 id = slice->id ?: ocs.last_slice_id + 1;
+	int err = id ? xa_insert(&ocs.slices, id, slice, GFP_KERNEL) : -EOVERFLOW;
 
 	if (err)
 		return err;
-	slice->id = ++last_id;
-	slice->created = ocs_now();
+	slice->id = id;
+	ocs.last_slice_id = max(ocs.last_slice_id, id);
 	hash_add(names, &slice->by_name, hash_name(slice->name));
 	for (u32 i = 0; i < slice->n_members; i++)
 		ocs_cube_give(&slice->members[i], slice);
@@ -53,6 +52,14 @@ static void release_leftovers(struct ocs_slice *slice)
 				ocs_circuit_own(a, NULL);
 }
 
+/* For one that is in no table. Takes NULL. */
+void ocs_slice_free(struct ocs_slice *slice)
+{
+	if (slice)
+		kvfree(slice->members);
+	kfree(slice);
+}
+
 void ocs_slice_destroy(struct ocs_slice *slice)
 {
 	if (slice->lost)
@@ -63,7 +70,7 @@ void ocs_slice_destroy(struct ocs_slice *slice)
 	hash_del(&slice->by_name);
 	list_del(&slice->review);
 	list_del(&slice->transient);
-	kvfree(slice);
+	ocs_slice_free(slice);
 }
 
 /* The slice that a change names, unless the request expects another id or owner. */
@@ -89,6 +96,9 @@ int ocs_slice_check_idle(const struct ocs_slice *slice, struct netlink_ext_ack *
 		return ocs_refuse(extack, NULL, -EAGAIN, "the slice is being changed");
 	if (slice->unbuilt)
 		return ocs_refuse(extack, NULL, -EUCLEAN, "the slice was never wired; delete it");
+	if (slice->conflict)
+		return ocs_refuse(extack, NULL, -EUCLEAN,
+				  "the slice is in conflict with foreign circuits");
 	return 0;
 }
 
@@ -120,9 +130,9 @@ static enum ocs_slice_state state_of(const struct ocs_slice *slice)
 {
 	if (slice->txn && slice->txn->result->change == OCS_CHANGE_SLICE_DELETE)
 		return OCS_SLICE_STATE_DEACTIVATING;
-	if (slice->txn)
+	if (slice->txn && slice->txn->result->change != OCS_CHANGE_SLICE_RENEW)
 		return OCS_SLICE_STATE_ACTIVATING;
-	if (slice->broken || slice->unbuilt || ocs_slice_has_failed_chip(slice))
+	if (slice->broken || slice->unbuilt || slice->conflict || ocs_slice_has_failed_chip(slice))
 		return OCS_SLICE_STATE_FAILED;
 	return slice->lost ? OCS_SLICE_STATE_DEGRADED : OCS_SLICE_STATE_ACTIVE;
 }
@@ -132,13 +142,14 @@ void ocs_slice_refresh(struct ocs_slice *slice)
 {
 	if (!slice->lost)
 		slice->broken = false;
+	if (slice->conflict)
+		slice->conflict = ocs_slice_meets_foreign(slice);
 	slice->state = state_of(slice);
 	slice->generation = ++ocs.generation;
 }
 
-static int slice_fill(struct sk_buff *skb, const struct ocs_cursor *at)
+int ocs_slice_put(struct sk_buff *skb, const struct ocs_slice *slice)
 {
-	const struct ocs_slice *slice = at->obj;
 	u32 chips = 0;
 
 	for (u32 i = 0; i < slice->n_members; i++)
@@ -149,7 +160,7 @@ static int slice_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	return ocs_put_stamp(skb) || nla_put_string(skb, OCS_A_POD, slice->pod->name) ||
 	       nla_put_string(skb, OCS_A_SLICE, slice->name) ||
 	       nla_put_u32(skb, OCS_A_SLICE_ID, slice->id) ||
-	       (slice->owner[0] && nla_put_string(skb, OCS_A_OWNER, slice->owner)) ||
+	       ocs_put_text(skb, OCS_A_OWNER, slice->owner) ||
 	       nla_put_u8(skb, OCS_A_TOPOLOGY, slice->topology) ||
 	       nla_put_u8(skb, OCS_A_SLICE_STATE, slice->state) ||
 	       nla_put_u32(skb, OCS_A_CHIP_COUNT, chips) ||
@@ -157,8 +168,18 @@ static int slice_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	       nla_put_u32(skb, OCS_A_CIRCUITS, slice->n_circuits) ||
 	       nla_put_u32(skb, OCS_A_LOST, slice->lost) ||
 	       (slice->unbuilt && nla_put_flag(skb, OCS_A_UNBUILT)) ||
+	       (slice->conflict && nla_put_flag(skb, OCS_A_CONFLICT)) ||
+	       (slice->heal && nla_put_flag(skb, OCS_A_HEAL)) ||
+	       (slice->ttl && (nla_put_u32(skb, OCS_A_TTL, slice->ttl) ||
+			       ocs_put_u64(skb, OCS_A_EXPIRES, slice->expires))) ||
+	       ocs_put_u64(skb, OCS_A_DIGEST, slice->digest) ||
 	       ocs_put_u64(skb, OCS_A_TIME, slice->created) ||
 	       (slice->txn && nla_put_u32(skb, OCS_A_TRANSACTION_ID, slice->txn->result->id));
+}
+
+static int slice_fill(struct sk_buff *skb, const struct ocs_cursor *at)
+{
+	return ocs_slice_put(skb, at->obj);
 }
 
 static int slice_find(struct genl_info *info, struct ocs_cursor *at)
@@ -226,14 +247,17 @@ void ocs_slices_review(void)
 	}
 }
 
+int ocs_member_put(struct sk_buff *skb, const struct ocs_slice *slice, u32 index)
+{
+	return nla_put_u32(skb, OCS_A_SLICE_ID, slice->id) ||
+	       nla_put_u32(skb, OCS_A_INDEX, index) ||
+	       nla_put_u32(skb, OCS_A_CUBE, slice->members[index].cube->index) ||
+	       ocs_put_u64(skb, OCS_A_CHIPS, slice->members[index].chips);
+}
+
 static int member_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 {
-	const struct ocs_slice *slice = at->obj;
-
-	return nla_put_u32(skb, OCS_A_SLICE_ID, slice->id) ||
-	       nla_put_u32(skb, OCS_A_INDEX, at->index) ||
-	       nla_put_u32(skb, OCS_A_CUBE, slice->members[at->index].cube->index) ||
-	       ocs_put_u64(skb, OCS_A_CHIPS, slice->members[at->index].chips);
+	return ocs_member_put(skb, at->obj, at->index);
 }
 
 static int member_find(struct genl_info *info, struct ocs_cursor *at)

@@ -1,19 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Deleting a slice: on request, or when the socket of a transient one closes. */
-#include <linux/notifier.h>
-
 #include "netlink.h"
 #include "transaction.h"
 
 #define REAP_RETRY (HZ / 20)
+#define REAP_RETRY_UNSAVED HZ
+
+static void reap(struct work_struct *work);
 
 static LIST_HEAD(transients);
+static DECLARE_DELAYED_WORK(reaper, reap);
 
+/* The circuits that a slice in conflict shares with the hardware are someone else's too. */
+static void disown(struct ocs_slice *slice)
+{
+	for (u32 i = 0; i < slice->n_members; i++) {
+		struct ocs_port *port;
+		u32 j;
+
+		ocs_for_each_cube_port(port, slice->members[i].cube, j) {
+			if (port->slice != slice)
+				continue;
+			port->ours &= port->peer != port->want;
+			port->want = 0;
+			ocs_circuit_own(port, NULL);
+		}
+	}
+}
+
+/* The data is the slice if its circuits are to stay. */
 static void delete_end(struct ocs_txn *txn, enum ocs_outcome outcome)
 {
 	if (outcome == OCS_OUTCOME_DONE) {
+		if (txn->data)
+			disown(txn->data);
 		ocs_slice_destroy(txn->slice);
 		txn->slice = NULL;
+	} else if (!list_empty(&txn->slice->transient)) {
+		queue_delayed_work(ocs.wq, &reaper, REAP_RETRY_UNSAVED);
 	}
 }
 
@@ -44,6 +68,11 @@ static int delete_slice(struct ocs_slice *slice, bool force, struct genl_info *i
 	txn->ops = &delete_ops;
 	txn->force = force;
 	txn->allow_degraded = true;
+	txn->after = NULL;
+	if (slice->conflict) {
+		txn->data = slice;
+		return ocs_txn_submit(txn, info, 0);
+	}
 	for (u32 i = 0; i < slice->n_members && !err; i++)
 		err = ocs_txn_unwire(txn, &slice->members[i], info ? info->extack : NULL);
 	if (slice->lost)
@@ -64,11 +93,14 @@ static int slice_del(struct genl_info *info)
 	return delete_slice(slice, info->attrs[OCS_A_FORCE], info);
 }
 
-OCS_NL_CHANGE(slice_del)
+OCS_NL_RECORDED(slice_del)
 
+/* With a port id of 0, the slice goes as soon as it can. */
 void ocs_slice_bind_to_socket(struct ocs_slice *slice)
 {
 	list_add_tail(&slice->transient, &transients);
+	if (!slice->portid)
+		ocs_reaper_kick();
 }
 
 /* Comes round again while an orphan is left: it may be busy, or memory short. */
@@ -78,49 +110,44 @@ static void reap(struct work_struct *work)
 	bool again = false;
 
 	mutex_lock(&ocs.lock);
-	list_for_each_entry_safe(slice, tmp, &transients, transient)
-		if (!slice->portid)
+	list_for_each_entry_safe(slice, tmp, &transients, transient) {
+		int refusal = slice->portid ? -EBUSY : ocs_recorder_admit(NULL);
+
+		/* A recorder that is away kicks the reaper when it is ready again. */
+		if (refusal)
+			again |= refusal == -EAGAIN;
+		else
 			again |= slice->txn || delete_slice(slice, true, NULL);
+	}
 	ocs_slices_review();
 	mutex_unlock(&ocs.lock);
 	if (again)
-		queue_delayed_work(ocs.wq, to_delayed_work(work), REAP_RETRY);
+		queue_delayed_work(ocs.wq, &reaper, REAP_RETRY);
 }
 
-static DECLARE_DELAYED_WORK(reaper, reap);
-
-static int socket_closed(struct notifier_block *block, unsigned long event, void *data)
+void ocs_reaper_kick(void)
 {
-	const struct netlink_notify *socket = data;
+	mod_delayed_work(ocs.wq, &reaper, 0);
+}
+
+void ocs_reaper_socket_closed(u32 portid)
+{
 	struct ocs_slice *slice;
 
 	/* Every netlink socket comes by here, so the usual case takes no lock. */
-	if (event != NETLINK_URELEASE || socket->protocol != NETLINK_GENERIC ||
-	    !net_eq(socket->net, &init_net) || list_empty(&transients))
-		return NOTIFY_DONE;
-
+	if (list_empty(&transients))
+		return;
 	mutex_lock(&ocs.lock);
 	list_for_each_entry(slice, &transients, transient) {
-		if (slice->portid == socket->portid) {
+		if (slice->portid == portid) {
 			slice->portid = 0;
-			mod_delayed_work(ocs.wq, &reaper, 0);
+			ocs_reaper_kick();
 		}
 	}
 	mutex_unlock(&ocs.lock);
-	return NOTIFY_DONE;
-}
-
-static struct notifier_block socket_notifier = {
-	.notifier_call = socket_closed,
-};
-
-int ocs_reaper_init(void)
-{
-	return netlink_register_notifier(&socket_notifier);
 }
 
 void ocs_reaper_exit(void)
 {
-	netlink_unregister_notifier(&socket_notifier);
 	cancel_delayed_work_sync(&reaper);
 }

@@ -37,7 +37,7 @@ static int wire_link(struct ocs_txn *txn, const struct nlattr *attr, const u64 *
 /* Make the links of the request. */
 int ocs_graph_wire(struct ocs_txn *txn, struct genl_info *info)
 {
-	const struct ocs_slice *slice = txn->slice;
+	const struct ocs_slice *slice = txn->after;
 	int err = 0;
 	u64 *chips;
 
@@ -51,25 +51,3 @@ int ocs_graph_wire(struct ocs_txn *txn, struct genl_info *info)
 	kvfree(chips);
 	return err;
 }
-
-static int slice_relink(struct genl_info *info)
-{
-	struct ocs_slice *slice = ocs_slice_get_guarded(info);
-	int err = PTR_ERR_OR_ZERO(slice) ?: ocs_slice_check_idle(slice, info->extack);
-	struct ocs_txn *txn;
-
-	if (err)
-		return err;
-	if (slice->topology != OCS_TOPOLOGY_GRAPH)
-		return ocs_refuse(info->extack, NULL, -EINVAL, "only a graph has links");
-	txn = ocs_txn_alloc(OCS_CHANGE_SLICE_RELINK, slice);
-	if (!txn)
-		return -ENOMEM;
-	txn->force = info->attrs[OCS_A_FORCE];
-	txn->allow_degraded = info->attrs[OCS_A_ALLOW_DEGRADED];
-	for (u32 i = 0; i < slice->n_members && !err; i++)
-		err = ocs_txn_unwire(txn, &slice->members[i], info->extack);
-	return ocs_txn_submit(txn, info, err ?: ocs_graph_wire(txn, info));
-}
-
-OCS_NL_CHANGE(slice_relink)

@@ -10,23 +10,19 @@
  * struct move - one member and its replacement
  * @member: in the slice
  * @to: what it becomes
- * @mark: keeps the old chips out of use, or NULL
  */
 struct move {
 	struct ocs_member *member;
 	struct ocs_member to;
-	struct ocs_mark *mark;
 };
 
 /**
- * struct plan - the data of the transaction
- * @axes: the axes of the slice afterwards, which change only for a mesh
+ * struct plan - the data of the transaction, until it is submitted
  * @taken: the cubes that cannot be picked
  * @n_moves: the length of @moves, one for each cube of the pod
  * @moves: by the number of the old cube; those of other members have no @to
  */
 struct plan {
-	u32 axes[OCS_AXES];
 	DECLARE_BITMAP(taken, OCS_MAX_CUBES);
 	u32 n_moves;
 	struct move moves[];
@@ -44,13 +40,13 @@ static struct move *next_move(struct plan *plan, struct move *move)
 	for (struct move * (it) = next_move(plan, (plan)->moves); (it); \
 	     (it) = next_move(plan, (it) + 1))
 
-static int retire(struct move *move, u64 chips, const struct ocs_slice *slice)
+static int retire(struct ocs_txn *txn, const struct move *move, u64 chips)
 {
+	const struct ocs_member what = { move->member->cube, chips };
 	char reason[OCS_MAX_TEXT + 1];
 
-	snprintf(reason, sizeof(reason), "swapped out of %s", slice->name);
-	move->mark = ocs_mark_alloc(move->member->cube, chips, OCS_HEALTH_DRAINED, reason);
-	return move->mark ? 0 : -ENOMEM;
+	snprintf(reason, sizeof(reason), "swapped out of %s", txn->slice->name);
+	return ocs_mark_add(txn, &what, OCS_HEALTH_DRAINED, reason, ocs_now());
 }
 
 static int read_target(struct ocs_txn *txn, struct move *move, const struct nlattr *attr,
@@ -64,7 +60,7 @@ static int read_target(struct ocs_txn *txn, struct move *move, const struct nlat
 	to->chips = move->member->chips;
 	err = ocs_get_chips(slice->pod, tb[OCS_A_SWAP_TO_CHIPS], &to->chips, extack);
 	if (!err)
-		err = ocs_slice_fit(slice, to->chips, plan->axes, attr, extack);
+		err = ocs_slice_fit(slice, to->chips, txn->after->axes, attr, extack);
 	if (err)
 		return err;
 	if (slice->topology == OCS_TOPOLOGY_GRAPH && to->chips != move->member->chips)
@@ -79,7 +75,7 @@ static int read_target(struct ocs_txn *txn, struct move *move, const struct nlat
 	if (__test_and_set_bit(to->cube->index, plan->taken) &&
 	    (slice->topology != OCS_TOPOLOGY_MESH || to->chips == move->member->chips))
 		return ocs_refuse(extack, attr, -EINVAL, "the new cube is in the slice already");
-	return ocs_cube_check(to, slice, attr, extack);
+	return ocs_cube_check(to, slice, OCS_CLAIM_HEALTHY, attr, extack);
 }
 
 static int read_move(struct ocs_txn *txn, const struct nlattr *attr, struct netlink_ext_ack *extack)
@@ -113,7 +109,7 @@ static int read_move(struct ocs_txn *txn, const struct nlattr *attr, struct netl
 		chips &= ~move->to.chips;
 	if (chips & ~move->member->chips || (move->to.cube == cube && chips & move->to.chips))
 		return ocs_refuse(extack, attr, -EINVAL, "only chips that leave can be retired");
-	return chips ? retire(move, chips, txn->slice) : 0;
+	return chips ? retire(txn, move, chips) : 0;
 }
 
 static int choose_moves(struct ocs_txn *txn, struct genl_info *info)
@@ -140,6 +136,7 @@ static int choose_moves(struct ocs_txn *txn, struct genl_info *info)
 		move->to.cube = move->to.cube ?: ocs_cube_pick(slice, plan->taken);
 		if (!move->to.cube)
 			return ocs_refuse(info->extack, NULL, -ENOSPC, "too few spare cubes");
+		txn->after->members[move->member - slice->members] = move->to;
 	}
 	return 0;
 }
@@ -190,49 +187,6 @@ static int rewire(struct ocs_txn *txn, struct netlink_ext_ack *extack)
 	return err;
 }
 
-/* The slice holds both the old and the new chips until the outcome is known. */
-static int swap_begin(struct ocs_txn *txn)
-{
-	struct plan *plan = txn->data;
-
-	ocs_for_each_move(move, plan)
-		ocs_cube_give(&move->to, txn->slice);
-	return 0;
-}
-
-static void swap_end(struct ocs_txn *txn, enum ocs_outcome outcome)
-{
-	struct plan *plan = txn->data;
-
-	ocs_for_each_move(move, plan) {
-		if (outcome == OCS_OUTCOME_DONE)
-			swap(*move->member, move->to);
-		ocs_cube_give(&move->to, NULL);
-		ocs_cube_give(move->member, txn->slice);
-		if (outcome == OCS_OUTCOME_DONE && move->mark) {
-			ocs_mark_apply(move->mark);
-			move->mark = NULL;
-		}
-	}
-	if (outcome == OCS_OUTCOME_DONE)
-		memcpy(txn->slice->axes, plan->axes, sizeof(plan->axes));
-}
-
-static void swap_release(struct ocs_txn *txn)
-{
-	struct plan *plan = txn->data;
-
-	ocs_for_each_move(move, plan)
-		kfree(move->mark);
-	kvfree(plan);
-}
-
-static const struct ocs_txn_ops swap_ops = {
-	.begin = swap_begin,
-	.end = swap_end,
-	.release = swap_release,
-};
-
 static int slice_swap(struct genl_info *info)
 {
 	struct ocs_slice *slice = ocs_slice_get_guarded(info);
@@ -246,18 +200,17 @@ static int slice_swap(struct genl_info *info)
 		return ocs_reply_unchanged(info, OCS_CHANGE_SLICE_SWAP, slice);
 
 	plan = kvzalloc(struct_size(plan, moves, slice->pod->n_cubes), GFP_KERNEL);
-	txn = plan ? ocs_txn_alloc(OCS_CHANGE_SLICE_SWAP, slice) : NULL;
+	txn = plan ? ocs_redraft(OCS_CHANGE_SLICE_SWAP, slice, info) : NULL;
 	if (!txn) {
 		kvfree(plan);
 		return -ENOMEM;
 	}
 	plan->n_moves = slice->pod->n_cubes;
-	memcpy(plan->axes, slice->axes, sizeof(plan->axes));
-	txn->ops = &swap_ops;
 	txn->data = plan;
-	txn->force = info->attrs[OCS_A_FORCE];
-	txn->allow_degraded = info->attrs[OCS_A_ALLOW_DEGRADED];
-	return ocs_txn_submit(txn, info, choose_moves(txn, info) ?: rewire(txn, info->extack));
+	err = choose_moves(txn, info) ?: rewire(txn, info->extack);
+	kvfree(plan);
+	txn->data = NULL;
+	return ocs_txn_submit(txn, info, err);
 }
 
-OCS_NL_CHANGE(slice_swap)
+OCS_NL_RECORDED(slice_swap)

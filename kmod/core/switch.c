@@ -3,10 +3,9 @@
 #include "netlink.h"
 #include "transaction.h"
 
+/* Its work items ended when its driver left. */
 void ocs_switch_free(struct ocs_switch *sw)
 {
-	cancel_delayed_work_sync(&sw->timer);
-	cancel_work_sync(&sw->work);
 	kvfree(sw->batch.readings[OCS_SIDE_A]);
 	kvfree(sw->batch.ops);
 	bitmap_free(sw->dirty);
@@ -125,6 +124,30 @@ void ocs_switch_enter(struct ocs_switch *sw, enum ocs_switch_state state)
 	ocs_switch_announce(sw);
 }
 
+/* Start a change that is about @sw and moves no mirror. */
+static int submit_about(struct ocs_switch *sw, enum ocs_change change,
+			const struct ocs_txn_ops *ops, struct genl_info *info)
+{
+	struct ocs_txn *txn = ocs_txn_alloc(change, NULL);
+
+	if (!txn)
+		return -ENOMEM;
+	txn->ops = ops;
+	txn->sw = sw;
+	txn->exclusive = true;
+	return ocs_txn_submit(txn, info, 0);
+}
+
+static void fence_end(struct ocs_txn *txn, enum ocs_outcome outcome)
+{
+	if (outcome == OCS_OUTCOME_DONE && txn->sw->state != OCS_SWITCH_STATE_UP)
+		ocs_switch_enter(txn->sw, OCS_SWITCH_STATE_FAILED);
+}
+
+static const struct ocs_txn_ops fence_ops = {
+	.end = fence_end,
+};
+
 static int switch_fence(struct genl_info *info)
 {
 	struct ocs_switch *sw = ocs_get_switch(info);
@@ -134,12 +157,10 @@ static int switch_fence(struct genl_info *info)
 	if (sw->state == OCS_SWITCH_STATE_UP)
 		return ocs_refuse(info->extack, NULL, -EBUSY,
 				  "the switch answers; only an unreachable one can be fenced");
-	if (!info->attrs[OCS_A_DRY_RUN])
-		ocs_switch_enter(sw, OCS_SWITCH_STATE_FAILED);
-	return 0;
+	return submit_about(sw, OCS_CHANGE_SWITCH_FENCE, &fence_ops, info);
 }
 
-OCS_NL_CHANGE(switch_fence)
+OCS_NL_RECORDED(switch_fence)
 
 static int switch_check_unused(struct ocs_switch *sw, struct netlink_ext_ack *extack)
 {
@@ -154,28 +175,33 @@ static int switch_check_unused(struct ocs_switch *sw, struct netlink_ext_ack *ex
 	return 0;
 }
 
-int ocs_nl_switch_del_doit(struct sk_buff *skb, struct genl_info *info)
+static void delete_end(struct ocs_txn *txn, enum ocs_outcome outcome)
 {
-	struct ocs_switch *sw;
-	bool gone;
-	int err;
+	struct ocs_switch *sw = txn->sw;
 
-	mutex_lock(&ocs.lock);
-	sw = ocs_get_switch(info);
-	err = PTR_ERR_OR_ZERO(sw) ?: switch_check_unused(sw, info->extack);
-	gone = !err && !info->attrs[OCS_A_DRY_RUN];
-	if (gone) {
-		xa_erase(&ocs.switches, sw->id);
-		ocs_results_forget(sw);
-		ocs.generation++;
-		ocs_view_notify(&switch_view, OCS_CMD_SWITCH_DEL_NTF, sw);
-	}
-	mutex_unlock(&ocs.lock);
-	/* Its work items take the lock. */
-	if (gone)
-		ocs_switch_free(sw);
-	return err;
+	/* A driver that came while the recorder worked would have made the switch again. */
+	if (outcome != OCS_OUTCOME_DONE || sw->bound)
+		return;
+	xa_erase(&ocs.switches, sw->id);
+	ocs_results_forget(sw);
+	ocs.generation++;
+	ocs_view_notify(&switch_view, OCS_CMD_SWITCH_DEL_NTF, sw);
+	ocs_switch_free(sw);
 }
+
+static const struct ocs_txn_ops delete_ops = {
+	.end = delete_end,
+};
+
+static int switch_del(struct genl_info *info)
+{
+	struct ocs_switch *sw = ocs_get_switch(info);
+	int err = PTR_ERR_OR_ZERO(sw) ?: switch_check_unused(sw, info->extack);
+
+	return err ?: submit_about(sw, OCS_CHANGE_SWITCH_DELETE, &delete_ops, info);
+}
+
+OCS_NL_RECORDED(switch_del)
 
 static void add_switches_of(struct ocs_txn *txn, const struct ocs_slice *slice)
 {
@@ -238,6 +264,8 @@ static int sync_request(struct ocs_txn *txn, struct genl_info *info)
 		return err;
 	__set_bit(sw->id, txn->switches);
 	ocs_for_each_a_port(a, sw) {
+		if (a->slice && a->slice->conflict)
+			continue;
 		if (a->txn || (a->peer == a->want && !a->unsure) || (!a->want && !a->ours))
 			continue;
 		err = ocs_txn_reserve(txn, a, info->extack);
@@ -259,4 +287,4 @@ static int switch_sync(struct genl_info *info)
 	return ocs_txn_submit(txn, info, sync_request(txn, info));
 }
 
-OCS_NL_CHANGE(switch_sync)
+OCS_NL_RECORDED(switch_sync)

@@ -8,8 +8,13 @@
  * If all is well the goals become what the ports want. If not, what they
  * wanted before becomes the goal again, and the same round is the undo.
  *
+ * With a recorder there is a wait before each of the first two steps: it saves
+ * what may happen before a mirror moves, and the new state before the commit.
+ *
  * Nothing after the start allocates memory that it cannot do without.
  */
+#include <linux/audit.h>
+
 #include "netlink.h"
 #include "transaction.h"
 
@@ -28,12 +33,19 @@ struct ocs_txn *ocs_txn_alloc(enum ocs_change change, struct ocs_slice *slice)
 	}
 	txn->result->change = change;
 	txn->slice = slice;
+	txn->after = slice;
 	txn->tail = &txn->ports;
+	INIT_LIST_HEAD(&txn->unrecorded);
+	INIT_LIST_HEAD(&txn->marks);
 	return txn;
 }
 
 static void txn_free(struct ocs_txn *txn)
 {
+	struct ocs_mark *mark, *tmp;
+
+	list_for_each_entry_safe(mark, tmp, &txn->marks, list)
+		kfree(mark);
 	ocs_for_each_reserved(port, txn)
 		port->txn = NULL;
 	if (txn->ops && txn->ops->release)
@@ -128,10 +140,24 @@ int ocs_txn_unwire(struct ocs_txn *txn, const struct ocs_member *member,
 	return 0;
 }
 
+static bool is_applying(const struct ocs_txn *txn)
+{
+	return txn && (txn->phase == OCS_PHASE_APPLY || txn->phase == OCS_PHASE_OUTCOME);
+}
+
+/* The mirror of @port must stay where it is for now, whatever its goal. */
+bool ocs_txn_holds_still(const struct ocs_port *port)
+{
+	if (ocs.restoring)
+		return true;
+	return port->txn ? port->txn->phase == OCS_PHASE_INTENT
+			 : port->slice && port->slice->conflict;
+}
+
 /* The B port that the mirror of @a should point at. */
 u16 ocs_txn_goal(const struct ocs_port *a)
 {
-	return a->txn && a->txn->phase == OCS_PHASE_APPLY ? a->next : a->want;
+	return is_applying(a->txn) ? a->next : a->want;
 }
 
 /* A port that someone else blocked stays so until an operator unblocks it. */
@@ -139,7 +165,7 @@ bool ocs_txn_goal_blocked(const struct ocs_port *port)
 {
 	const struct ocs_txn *txn = port->txn;
 
-	if (txn && txn->phase == OCS_PHASE_APPLY && ocs_txn_is_shutter(txn))
+	if (is_applying(txn) && ocs_txn_is_shutter(txn))
 		return txn->result->change == OCS_CHANGE_PORT_BLOCK;
 	return port->shut || (port->blocked && !port->our_block);
 }
@@ -155,6 +181,8 @@ static void commit(struct ocs_txn *txn, struct ocs_port *port)
 	if (port->side == OCS_SIDE_A && txn->slice)
 		txn->slice->n_circuits += !!port->next - !!port->want;
 	port->want = port->next;
+	/* A foreign circuit that is now wanted has been taken over. */
+	port->ours |= port->want && port->peer == port->want;
 	port->baseline = OCS_UNKNOWN;
 	ocs_circuit_own(port, port->want ? txn->slice : NULL);
 }
@@ -162,6 +190,7 @@ static void commit(struct ocs_txn *txn, struct ocs_port *port)
 static void finish(struct ocs_txn *txn, enum ocs_outcome outcome)
 {
 	struct ocs_result *result = txn->result;
+	struct ocs_mark *mark, *tmp;
 
 	list_del(&txn->running);
 	ocs_for_each_reserved(port, txn) {
@@ -185,6 +214,9 @@ static void finish(struct ocs_txn *txn, enum ocs_outcome outcome)
 	}
 	if (txn->ops)
 		txn->ops->end(txn, outcome);
+	if (outcome == OCS_OUTCOME_DONE)
+		list_for_each_entry_safe(mark, tmp, &txn->marks, list)
+			ocs_mark_apply(mark);
 	if (txn->slice)
 		ocs_slice_refresh(txn->slice);
 	ocs_result_describe(result, txn->slice);
@@ -224,17 +256,99 @@ static bool has_landed(const struct ocs_txn *txn)
 	       bitmap_empty(txn->flying, OCS_MAX_SWITCHES);
 }
 
+static void wait_for_recorder(struct ocs_txn *txn, enum ocs_phase phase)
+{
+	txn->phase = phase;
+	ocs_recorder_offer(txn);
+}
+
 static void advance(struct ocs_txn *txn)
 {
 	if (txn->phase == OCS_PHASE_APPLY && has_landed(txn)) {
-		if (ocs_judge_steps(txn)) {
+		if (!ocs_judge_steps(txn) || txn->result->unsaved[0]) {
+			undo(txn);
+		} else if (txn->recorded) {
+			wait_for_recorder(txn, OCS_PHASE_OUTCOME);
+		} else {
 			finish(txn, OCS_OUTCOME_DONE);
 			return;
 		}
-		undo(txn);
 	}
-	if (has_landed(txn))
+	if (txn->phase == OCS_PHASE_UNDO && has_landed(txn))
 		finish(txn, ocs_judge_undo(txn) ? OCS_OUTCOME_UNDONE : OCS_OUTCOME_FAILED);
+}
+
+static void apply(struct ocs_txn *txn)
+{
+	ocs_for_each_reserved(port, txn)
+		ocs_port_mark_dirty(port);
+	txn->phase = OCS_PHASE_APPLY;
+	wake_switches(txn);
+	advance(txn);
+}
+
+/* The recorder has saved the stage that @txn waits in or, with a @refusal, has not. */
+void ocs_txn_resume(struct ocs_txn *txn, const char *refusal)
+{
+	list_del_init(&txn->unrecorded);
+	if (refusal) {
+		strscpy(txn->result->unsaved, refusal, sizeof(txn->result->unsaved));
+		undo(txn);
+		advance(txn);
+	} else if (txn->phase == OCS_PHASE_INTENT) {
+		apply(txn);
+	} else {
+		finish(txn, OCS_OUTCOME_DONE);
+	}
+}
+
+/* No recorder will save the running changes, so none of them may commit. */
+void ocs_txns_doom(const char *why)
+{
+	struct ocs_txn *txn, *tmp;
+
+	list_for_each_entry_safe(txn, tmp, &running, running) {
+		if (!list_empty(&txn->unrecorded))
+			ocs_txn_resume(txn, why);
+		else if (txn->recorded && !txn->result->unsaved[0])
+			strscpy(txn->result->unsaved, why, sizeof(txn->result->unsaved));
+	}
+}
+
+/* A plain read-back leaves nothing to save. */
+static bool is_lasting(const struct ocs_txn *txn)
+{
+	return !txn->read || txn->ports;
+}
+
+bool ocs_txns_would_commit_unseen(void)
+{
+	struct ocs_txn *txn;
+
+	list_for_each_entry(txn, &running, running)
+		if (is_lasting(txn) && !txn->recorded)
+			return true;
+	return false;
+}
+
+bool ocs_txns_include(enum ocs_change change)
+{
+	struct ocs_txn *txn;
+
+	list_for_each_entry(txn, &running, running)
+		if (txn->result->change == change)
+			return true;
+	return false;
+}
+
+bool ocs_txns_exclude(void)
+{
+	struct ocs_txn *txn;
+
+	list_for_each_entry(txn, &running, running)
+		if (txn->exclusive)
+			return true;
+	return false;
 }
 
 bool ocs_txns_wait_for(const struct ocs_switch *sw)
@@ -307,13 +421,24 @@ static int start(struct ocs_txn *txn)
 	ocs_for_each_reserved(port, txn) {
 		port->before = port->peer;
 		port->tried = false;
-		ocs_port_mark_dirty(port);
 	}
-	txn->phase = OCS_PHASE_APPLY;
 	list_add_tail(&txn->running, &running);
-	wake_switches(txn);
-	advance(txn);
+	txn->recorded = ocs_recorder_is_ready() && is_lasting(txn);
+	if (txn->recorded && txn->ports)
+		wait_for_recorder(txn, OCS_PHASE_INTENT);
+	else
+		apply(txn);
 	return 0;
+}
+
+/* Handlers run in the context of their client. */
+static void note_actor(struct ocs_actor *actor)
+{
+	kuid_t login = audit_get_loginuid(current);
+
+	actor->uid = from_kuid_munged(&init_user_ns, uid_valid(login) ? login : current_uid());
+	actor->pid = task_tgid_nr(current);
+	get_task_comm(actor->program, current);
 }
 
 static int check_switches(const struct ocs_txn *txn, struct netlink_ext_ack *extack)
@@ -365,6 +490,8 @@ int ocs_txn_submit(struct ocs_txn *txn, struct genl_info *info, int err)
 		err = ocs_result_reply(skb, info, result);
 		goto out_free;
 	}
+	if (info)
+		note_actor(&txn->actor);
 	err = start(txn);
 	if (!err)
 		return info ? ocs_result_reply(skb, info, result) : 0;

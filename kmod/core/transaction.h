@@ -2,6 +2,8 @@
 #ifndef _OCS_TRANSACTION_H
 #define _OCS_TRANSACTION_H
 
+#include <linux/sched.h>
+
 #include "core.h"
 
 #define OCS_NO_CUBE U16_MAX
@@ -39,7 +41,7 @@ struct ocs_faults {
  * @ended: in the list of ended transactions
  * @change: what was asked
  * @outcome: how it ended
- * @pod: the name of the pod of the slice
+ * @pod: the name of the pod that it changes, or empty
  * @slice: the name of the slice, or empty
  * @slice_id: its id
  * @slice_state: its state, unless @slice_gone
@@ -49,6 +51,7 @@ struct ocs_faults {
  * @removed: circuits to break
  * @faults: steps that failed
  * @left: steps whose undo failed
+ * @unsaved: why the recorder did not save it, or empty
  */
 struct ocs_result {
 	u32 id;
@@ -65,6 +68,7 @@ struct ocs_result {
 	u32 removed;
 	struct ocs_faults faults;
 	struct ocs_faults left;
+	char unsaved[OCS_MAX_TEXT + 1];
 };
 
 /**
@@ -79,19 +83,47 @@ struct ocs_txn_ops {
 	void (*release)(struct ocs_txn *txn);
 };
 
+/**
+ * enum ocs_phase - how far a transaction is
+ * @OCS_PHASE_RESERVE: a handler is building it
+ * @OCS_PHASE_INTENT: the recorder is saving what it may do
+ * @OCS_PHASE_APPLY: the switches are working on it
+ * @OCS_PHASE_OUTCOME: they have done so, and the recorder is saving the new state
+ * @OCS_PHASE_UNDO: they are putting back what was there
+ */
 enum ocs_phase {
 	OCS_PHASE_RESERVE,
+	OCS_PHASE_INTENT,
 	OCS_PHASE_APPLY,
+	OCS_PHASE_OUTCOME,
 	OCS_PHASE_UNDO,
+};
+
+/**
+ * struct ocs_actor - who asked for a change
+ * @uid: the login user, or else the real one
+ * @pid: the process, or 0 for the core itself
+ * @program: its name
+ */
+struct ocs_actor {
+	u32 uid;
+	u32 pid;
+	char program[TASK_COMM_LEN];
 };
 
 /**
  * struct ocs_txn - one change on its way to the hardware
  * @running: in the list of running transactions
+ * @unrecorded: in the list of those that wait for the recorder
+ * @patience: when that wait ends, in jiffies
+ * @actor: for the history
  * @ops: for its kind, or NULL
  * @data: for @ops
  * @result: what clients see
  * @slice: the slice that it changes and that gets its circuits, or NULL
+ * @after: a slice as it will leave it; @slice, a draft, or NULL
+ * @sw: the switch that it is about, or NULL
+ * @marks: struct ocs_mark, to apply if it commits
  * @ports: the ports that it has reserved
  * @tail: the end of that list
  * @phase: how far it is
@@ -99,16 +131,24 @@ enum ocs_phase {
  * @force: commit whatever came about
  * @keep_intent: move the mirrors and leave what the ports want as it is
  * @read: read back its switches
+ * @exclusive: no other change may start while it runs
+ * @recorded: the recorder must save it
  * @switches: the switches that it involves
  * @waiting: those whose next batch will carry its steps
  * @flying: those that have such a batch
  */
 struct ocs_txn {
 	struct list_head running;
+	struct list_head unrecorded;
+	unsigned long patience;
+	struct ocs_actor actor;
 	const struct ocs_txn_ops *ops;
 	void *data;
 	struct ocs_result *result;
 	struct ocs_slice *slice;
+	struct ocs_slice *after;
+	struct ocs_switch *sw;
+	struct list_head marks;
 	struct ocs_port *ports;
 	struct ocs_port **tail;
 	enum ocs_phase phase;
@@ -116,6 +156,8 @@ struct ocs_txn {
 	bool force;
 	bool keep_intent;
 	bool read;
+	bool exclusive;
+	bool recorded;
 	DECLARE_BITMAP(switches, OCS_MAX_SWITCHES);
 	DECLARE_BITMAP(waiting, OCS_MAX_SWITCHES);
 	DECLARE_BITMAP(flying, OCS_MAX_SWITCHES);
@@ -131,7 +173,15 @@ static inline bool ocs_txn_is_shutter(const struct ocs_txn *txn)
 	       txn->result->change == OCS_CHANGE_PORT_UNBLOCK;
 }
 
+/* The circuit that @port will want once @txn, which may be NULL, has committed. */
+static inline u16 ocs_txn_will_want(const struct ocs_txn *txn, const struct ocs_port *port)
+{
+	return txn && port->txn == txn && !txn->keep_intent ? port->next : port->want;
+}
+
 /* transaction.c: for handlers */
+bool ocs_txns_include(enum ocs_change change);
+bool ocs_txns_exclude(void);
 struct ocs_txn *ocs_txn_alloc(enum ocs_change change, struct ocs_slice *slice);
 int ocs_txn_reserve(struct ocs_txn *txn, struct ocs_port *port, struct netlink_ext_ack *extack);
 int ocs_txn_break(struct ocs_txn *txn, struct ocs_port *port, u16 peer,
@@ -147,10 +197,26 @@ int ocs_txn_submit(struct ocs_txn *txn, struct genl_info *info, int err);
 /* transaction.c: for the batches of a switch */
 u16 ocs_txn_goal(const struct ocs_port *a);
 bool ocs_txn_goal_blocked(const struct ocs_port *port);
+bool ocs_txn_holds_still(const struct ocs_port *port);
 bool ocs_txns_wait_for(const struct ocs_switch *sw);
 bool ocs_txns_board(struct ocs_switch *sw);
 void ocs_txns_recall(struct ocs_switch *sw);
 void ocs_txns_land(struct ocs_switch *sw);
+
+/* transaction.c: for the recorder */
+void ocs_txn_resume(struct ocs_txn *txn, const char *refusal);
+void ocs_txns_doom(const char *why);
+bool ocs_txns_would_commit_unseen(void);
+
+/* recorder.c */
+int ocs_recorder_admit(struct genl_info *info);
+bool ocs_recorder_is_ready(void);
+int ocs_recorder_check(u32 portid, struct netlink_ext_ack *extack);
+void ocs_recorder_offer(struct ocs_txn *txn);
+struct ocs_txn *ocs_recorder_next(void);
+void ocs_recorder_socket_closed(u32 portid);
+void ocs_recorder_init(void);
+void ocs_recorder_exit(void);
 
 /* judge.c */
 bool ocs_judge_steps(struct ocs_txn *txn);

@@ -17,7 +17,7 @@ static int report_miswired(struct ocs_client *client, const struct ocs_slice *sl
 
 	for (size_t i = 0; i < verdict->n_findings; i++)
 		n_ports += verdict->findings[i].miswired ? verdict->findings[i].n_ports : 0;
-	if (slice->unbuilt || (!n_ports && !slice->lost))
+	if (slice->unbuilt || slice->conflict || (!n_ports && !slice->lost))
 		return 0;
 
 	ocs_begin_slice(client, OCS_CMD_SLICE_REPORT,

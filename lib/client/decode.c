@@ -106,6 +106,7 @@ TABLE(pod_table,
 	[OCS_A_CUBE_SIZE] = FIELD(XYZ, cube_size),
 	[OCS_A_HOST_SIZE] = FIELD(XYZ, host_size),
 	[OCS_A_CUBES] = FIELD(NUMBER, n_cubes),
+	[OCS_A_FIRMWARE] = FIELD(FLAG, firmware),
 	[OCS_A_CABLED] = FIELD(NUMBER, cabled));
 #undef RECORD
 
@@ -231,6 +232,11 @@ TABLE(slice_table,
 	[OCS_A_LOST] = FIELD(NUMBER, lost),
 	[OCS_A_TRANSACTION_ID] = FIELD(NUMBER, transaction),
 	[OCS_A_TIME] = FIELD(NUMBER, created),
+	[OCS_A_DIGEST] = FIELD(NUMBER, digest),
+	[OCS_A_EXPIRES] = FIELD(NUMBER, expires),
+	[OCS_A_TTL] = FIELD(NUMBER, ttl),
+	[OCS_A_HEAL] = FIELD(FLAG, heal),
+	[OCS_A_CONFLICT] = FIELD(FLAG, conflict),
 	[OCS_A_UNBUILT] = FIELD(FLAG, unbuilt),
 	[OCS_A_CUBES] = FIELD(NUMBER, n_members));
 #undef RECORD
@@ -267,6 +273,7 @@ TABLE(transaction_table,
 	[OCS_A_SLICE] = FIELD(TEXT, slice),
 	[OCS_A_SLICE_ID] = FIELD(NUMBER, slice_id),
 	[OCS_A_SLICE_STATE] = FIELD(NUMBER, slice_state),
+	[OCS_A_REASON] = FIELD(TEXT, unsaved),
 	[OCS_A_REPEATED] = FIELD(FLAG, repeated),
 	[OCS_A_ADDED] = FIELD(NUMBER, added),
 	[OCS_A_REMOVED] = FIELD(NUMBER, removed),

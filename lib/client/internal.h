@@ -142,6 +142,8 @@ int ocs_transact(struct ocs_client *client, unsigned int flags, struct ocs_trans
 /* The same, and send it again while other changes are in its way. */
 int ocs_transact_in_turn(struct ocs_client *client, unsigned int flags,
 			 struct ocs_transaction *transaction, struct ocs_error *error);
+/* The same, for a change that moves no mirror. It waits only for the recorder. */
+int ocs_commit(struct ocs_client *client, struct ocs_error *error);
 void ocs_wait_for_slice(struct ocs_client *client, const struct ocs_slice *slice);
 
 /* slice.c */

@@ -84,7 +84,7 @@ int ocs_pod_load(struct ocs_client *client, const struct ocs_snapshot *plan, uns
 		put_cable(client->request, &plan->cables[i], ids[plan->cables[i].switch_id]);
 	for (size_t i = 0; i < plan->n_hosts; i++)
 		put_host(client, &plan->hosts[i]);
-	return ocs_ask(client, NULL, NULL, error);
+	return ocs_commit(client, error);
 }
 
 int ocs_pod_delete(struct ocs_client *client, const char *pod, unsigned int flags,
@@ -92,7 +92,7 @@ int ocs_pod_delete(struct ocs_client *client, const char *pod, unsigned int flag
 {
 	ocs_begin(client, OCS_CMD_POD_DEL, flags);
 	ocs_put_name(client, OCS_A_POD, pod);
-	return ocs_ask(client, NULL, NULL, error);
+	return ocs_commit(client, error);
 }
 
 int ocs_mark_set(struct ocs_client *client, const struct ocs_mark *mark, unsigned int flags,
@@ -104,7 +104,9 @@ int ocs_mark_set(struct ocs_client *client, const struct ocs_mark *mark, unsigne
 	mnl_attr_put_u64(client->request, OCS_A_CHIPS, mark->what.chips);
 	mnl_attr_put_u8(client->request, OCS_A_HEALTH, mark->health);
 	ocs_put_text(client, OCS_A_REASON, mark->reason, OCS_MAX_TEXT);
-	return ocs_ask(client, NULL, NULL, error);
+	if (mark->time)
+		mnl_attr_put_u64(client->request, OCS_A_TIME, mark->time);
+	return ocs_commit(client, error);
 }
 
 int ocs_neighbours_report(struct ocs_client *client, const char *pod,

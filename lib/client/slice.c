@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* What the changes to a slice share, and deleting one. */
+/* What the changes to a slice share, and renewing and deleting one. */
 #include "internal.h"
 
 void ocs_begin_slice(struct ocs_client *client, uint8_t cmd, const struct ocs_request *request)
@@ -13,6 +13,9 @@ void ocs_begin_slice(struct ocs_client *client, uint8_t cmd, const struct ocs_re
 	ocs_put_flag(client, OCS_A_FORCE, request->flags & OCS_FORCE);
 	ocs_put_flag(client, OCS_A_ALLOW_DEGRADED,
 		     request->flags & OCS_ALLOW_DEGRADED && cmd != OCS_CMD_SLICE_DEL);
+	ocs_put_flag(client, OCS_A_HEAL, request->flags & OCS_HEAL && cmd == OCS_CMD_SLICE_NEW);
+	if (request->ttl && (cmd == OCS_CMD_SLICE_NEW || cmd == OCS_CMD_SLICE_RENEW))
+		mnl_attr_put_u32(client->request, OCS_A_TTL, request->ttl);
 }
 
 /* Release @limits even after a failure. */
@@ -79,6 +82,18 @@ void ocs_result_release(struct ocs_result *result)
 	result->snapshot = NULL;
 	result->moves = NULL;
 	result->n_moves = 0;
+}
+
+int ocs_slice_renew(struct ocs_client *client, const struct ocs_request *request,
+		    struct ocs_transaction *transaction, struct ocs_error *error)
+{
+	int err;
+
+	ocs_begin_slice(client, OCS_CMD_SLICE_RENEW, request);
+	err = ocs_transact_in_turn(client, request->flags, transaction, error);
+	if (err == -ESTALE)
+		explain_guards(client, request, error);
+	return err;
 }
 
 int ocs_slice_delete(struct ocs_client *client, const struct ocs_request *request,

@@ -33,7 +33,7 @@ int ocs_switch_fence(struct ocs_client *client, const char *sw, unsigned int fla
 		     struct ocs_error *error)
 {
 	begin_switch(client, OCS_CMD_SWITCH_FENCE, sw, flags);
-	return ocs_ask(client, NULL, NULL, error);
+	return ocs_commit(client, error);
 }
 
 int ocs_switch_delete(struct ocs_client *client, const char *sw, unsigned int flags,
@@ -53,7 +53,7 @@ int ocs_switch_delete(struct ocs_client *client, const char *sw, unsigned int fl
 	/* Nobody else would take a simulated unit away, once only its driver stands in the way. */
 	if (simulated) {
 		begin_switch(client, OCS_CMD_SWITCH_DEL, sw, OCS_DRY_RUN);
-		err = ocs_ask(client, NULL, NULL, error);
+		err = ocs_commit(client, error);
 		if (err == -EISCONN)
 			err = 0;
 		if (err || flags & OCS_DRY_RUN)
@@ -61,7 +61,7 @@ int ocs_switch_delete(struct ocs_client *client, const char *sw, unsigned int fl
 		err = ocs_sim_unplug(client, sw, error);
 	}
 	begin_switch(client, OCS_CMD_SWITCH_DEL, sw, flags);
-	return err ?: ocs_ask(client, NULL, NULL, error);
+	return err ?: ocs_commit(client, error);
 }
 
 /* Add what @name is doing. Returns false if the switch has no such port. */

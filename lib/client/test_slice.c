@@ -22,7 +22,7 @@ int ocs_test_slice_wire(struct ocs_test_slice *test, const struct ocs_member *me
 	struct ocs_client *client = test->client;
 	int err;
 
-	ocs_begin_slice(client, test->exists ? OCS_CMD_SLICE_RELINK : OCS_CMD_SLICE_NEW, &request);
+	ocs_begin_slice(client, test->exists ? OCS_CMD_SLICE_SET : OCS_CMD_SLICE_NEW, &request);
 	err = ocs_reserve(client, (n_members + n_links) * OCS_NEST_SIZE, error);
 	if (err)
 		return err;

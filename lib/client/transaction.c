@@ -83,12 +83,17 @@ static int judge(const struct ocs_transaction *transaction, struct ocs_error *er
 		return ocs_fail(error, -EINPROGRESS, "transaction %u is running", transaction->id);
 
 	faults = ocs_faults_text(&transaction->faults);
+	if (*transaction->unsaved)
+		ocs_error_set(&faults, "the change could not be saved: %s", transaction->unsaved);
 	if (transaction->outcome == OCS_OUTCOME_UNDONE)
-		return ocs_fail(error, -EIO, "%s\n  the change was undone", faults.message);
+		return ocs_fail(error, *transaction->unsaved ? -ECANCELED : -EIO,
+				"%s\n  the change was undone", faults.message);
 	ocs_error_set(error,
 		      "%s\n  the undo failed too, so these ports stay reserved:", faults.message);
 	name_ports_left(&transaction->left, error);
-	if (transaction->slice_state != OCS_NONE)
+	if (*transaction->unsaved)
+		ocs_error_add(error, "\n  ocsd finishes the undo when it runs again");
+	else if (transaction->slice_state != OCS_NONE)
 		ocs_error_add(error, "\n  slice %s is %s%s", transaction->slice,
 			      ocs_slice_state_name(transaction->slice_state),
 			      transaction->change == OCS_CHANGE_SLICE_CREATE
@@ -203,4 +208,11 @@ int ocs_transact_in_turn(struct ocs_client *client, unsigned int flags,
 		err = ocs_transact(client, flags, transaction, error);
 	while (err == -EAGAIN && ocs_try_again(&patience));
 	return err;
+}
+
+int ocs_commit(struct ocs_client *client, struct ocs_error *error)
+{
+	struct ocs_transaction transaction;
+
+	return ocs_transact_in_turn(client, 0, &transaction, error);
 }

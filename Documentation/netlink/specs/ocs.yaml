@@ -82,7 +82,8 @@ definitions:
     name: change
     entries: [slice-create, slice-swap, slice-delete, circuit-add, circuit-delete,
               port-block, port-unblock, port-replace, switch-read, switch-sync,
-              slice-relink]
+              slice-set, slice-renew, pod-set, pod-delete, mark-set, switch-fence,
+              switch-delete]
   -
     type: enum
     name: outcome
@@ -106,6 +107,30 @@ definitions:
       - {name: dark, doc: Light goes in and none comes out.}
       - {name: loss, doc: The loss is over the budget of the switch.}
       - {name: miswired, doc: Verification found that its ends do not hear each other.}
+  -
+    type: enum
+    name: recorder-state
+    entries:
+      - {name: none, doc: Nothing is saved; changes need no recorder.}
+      - {name: away, doc: Changes are refused until one registers.}
+      - {name: restoring, doc: Only the recorder makes changes; no mirror moves.}
+      - {name: ready, doc: It saves every change.}
+  -
+    type: enum
+    name: stage
+    entries:
+      - {name: intent, doc: No mirror has moved yet.}
+      - {name: outcome, doc: The change is ready to commit.}
+  -
+    type: enum
+    name: piece
+    entries:
+      - {name: slice, doc: The attributes of slice-get.}
+      - {name: member, doc: Those of member-get.}
+      - {name: mark, doc: Those of mark-get.}
+      - {name: circuits, doc: The pairs that a slice or the operators want on a switch.}
+      - {name: doubts, doc: The pairs that nobody wants and that the core may have made.}
+      - {name: blocks, doc: The ports that operators have blocked; the other port of a pair is 0.}
 
 attribute-sets:
   -
@@ -158,10 +183,10 @@ attribute-sets:
       - {name: load-id, type: u64, doc: Random for each load of the module.}
       - {name: time, type: u64, doc: Milliseconds since 1970.}
       - {name: age, type: u64, doc: Milliseconds since the switch was last read back.}
-      - {name: driver, type: string}
+      - {name: driver, type: string, checks: {max-len: 63}}
       - {name: switch-state, type: u8, enum: switch-state}
-      - {name: a-ports, type: u32}
-      - {name: b-ports, type: u32}
+      - {name: a-ports, type: u32, checks: {min: 1, max: 2048}}
+      - {name: b-ports, type: u32, checks: {min: 1, max: 2048}}
       - {name: circuits, type: u32}
       - {name: loss-budget, type: s32, doc: In thousandths of a dB.}
       - {name: status, type: u8, enum: status}
@@ -194,7 +219,10 @@ attribute-sets:
       - {name: drained, type: u64, doc: The chips marked drained.}
       - {name: hold, type: u32, enum: hold}
       - {name: health, type: u8, enum: health}
-      - {name: reason, type: string, doc: In UTF-8., checks: {max-len: 127}}
+      - name: reason
+        type: string
+        doc: In UTF-8. On a transaction, why it could not be saved.
+        checks: {max-len: 127}
       - {name: topology, type: u8, enum: topology}
       - {name: shape, type: nest, nested-attributes: xyz}
       - name: axes
@@ -236,6 +264,26 @@ attribute-sets:
         multi-attr: true
         doc: The first max-faults steps whose undo failed.
       - {name: suspect, type: nest, nested-attributes: suspect, multi-attr: true}
+      - name: adopt
+        type: flag
+        doc: Take over foreign circuits, which must all be in place. No mirror moves.
+      - {name: heal, type: flag, doc: The recorder swaps out members that fail.}
+      - {name: ttl, type: u32, doc: The length of a lease in seconds., checks: {min: 1}}
+      - {name: expires, type: u64, doc: When the recorder may delete the slice; like time.}
+      - name: conflict
+        type: flag
+        doc: The slice was restored, and foreign circuits end on its chips.
+      - {name: firmware, type: flag, doc: The firmware describes the pod.}
+      - {name: recorder-state, type: u8, enum: recorder-state}
+      - {name: path, type: string, doc: Where the recorder saves., checks: {max-len: 1023}}
+      - {name: stage, type: u8, enum: stage}
+      - {name: piece, type: u8, enum: piece}
+      - name: pairs
+        type: binary
+        doc: An A port and a B port, each a big-endian u16, any number of times.
+      - {name: uid, type: u32, doc: The login user of the client; or else its real user.}
+      - {name: pid, type: u32}
+      - {name: program, type: string}
   -
     name: xyz
     attributes:
@@ -330,6 +378,10 @@ operations:
       do:
         request:
           attributes: [dry-run, switch]
+        reply: &transaction
+          attributes: [generation, load-id, transaction-id, change, outcome, pod, slice, slice-id,
+                       slice-state, repeated, added, removed, fault-count, fault, left-count,
+                       left, reason]
     -
       name: switch-fence
       doc: Declare an unreachable switch dark.
@@ -338,6 +390,7 @@ operations:
       do:
         request:
           attributes: [dry-run, switch]
+        reply: *transaction
     -
       name: switch-read
       doc: Read back one switch, those cabled to a slice, or all.
@@ -346,10 +399,7 @@ operations:
       do:
         request:
           attributes: [dry-run, slice, switch]
-        reply: &transaction
-          attributes: [generation, load-id, transaction-id, change, outcome, pod, slice, slice-id,
-                       slice-state, repeated, added, removed, fault-count, fault, left-count,
-                       left]
+        reply: *transaction
     -
       name: switch-sync
       doc: Read a switch back, make its missing circuits and break its leftover ones.
@@ -441,7 +491,7 @@ operations:
         request:
           attributes: [pod]
         reply: &pod
-          attributes: [generation, load-id, pod, cube-size, host-size, cubes, cabled]
+          attributes: [generation, load-id, pod, cube-size, host-size, cubes, cabled, firmware]
       dump:
         reply: *pod
     -
@@ -454,6 +504,7 @@ operations:
       do:
         request:
           attributes: [dry-run, pod, cube-size, host-size, cubes, cable, host, prune]
+        reply: *transaction
     -
       name: pod-del
       doc: Forget a pod that has no slice. No mirror moves.
@@ -462,6 +513,7 @@ operations:
       do:
         request:
           attributes: [dry-run, pod]
+        reply: *transaction
     -
       name: cube-get
       doc: Get what placement needs to know of one cube, or dump it for a pod.
@@ -531,12 +583,13 @@ operations:
       name: mark-set
       doc: |
         Mark chips; the whole cube if chips is left out. Draining a failed chip
-        leaves it failed.
+        leaves it failed. The time is now if left out.
       attribute-set: ocs
       flags: [admin-perm]
       do:
         request:
-          attributes: [dry-run, pod, cube, chips, health, reason]
+          attributes: [dry-run, pod, cube, chips, health, reason, time]
+        reply: *transaction
     -
       name: slice-get
       doc: Get one slice, or dump those of a pod, those wired through a switch, or all.
@@ -547,7 +600,7 @@ operations:
         reply: &slice
           attributes: [generation, load-id, pod, slice, slice-id, owner, topology, shape, axes,
                        slice-state, chip-count, cubes, circuits, lost, unbuilt, time,
-                       transaction-id]
+                       transaction-id, digest, heal, ttl, expires, conflict]
       dump:  # filters: [pod, switch]
         reply: *slice
     -
@@ -560,7 +613,7 @@ operations:
       do:
         request:
           attributes: [dry-run, force, allow-degraded, pod, slice, slice-id, owner, topology,
-                       shape, member, link, digest, transient]
+                       shape, member, link, digest, transient, adopt, heal, ttl]
         reply: *transaction
     -
       name: slice-swap
@@ -572,17 +625,32 @@ operations:
           attributes: [dry-run, force, allow-degraded, pod, slice, slice-id, owner, swap]
         reply: *transaction
     -
-      name: slice-relink
-      doc: Give a graph other links. Those that stay do not move.
+      name: slice-set
+      doc: |
+        Give a slice another topology, shape, members and links, as in slice-new.
+        Circuits that stay do not move. A graph with no members keeps its own,
+        and chips that the slice has may be marked ones.
       attribute-set: ocs
       flags: [admin-perm]
       do:
         request:
-          attributes: [dry-run, force, allow-degraded, pod, slice, slice-id, owner, link]
+          attributes: [dry-run, force, allow-degraded, pod, slice, slice-id, owner, topology,
+                       shape, member, link]
+        reply: *transaction
+    -
+      name: slice-renew
+      doc: Start the lease of a slice again, with its old length if ttl is left out.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [dry-run, pod, slice, slice-id, owner, ttl]
         reply: *transaction
     -
       name: slice-del
-      doc: Delete a slice. Its circuits on switches that are not up become leftovers.
+      doc: |
+        Delete a slice. Its circuits on switches that are not up become leftovers.
+        Those of a slice in conflict all stay, and become foreign.
       attribute-set: ocs
       flags: [admin-perm]
       do:
@@ -621,6 +689,80 @@ operations:
         reply: *transaction
       dump:
         reply: *transaction
+    -
+      name: recorder-get
+      doc: Learn whether changes are saved, and where.
+      attribute-set: ocs
+      do:
+        request:
+          attributes: [pad]
+        reply: &recorder
+          attributes: [generation, load-id, recorder-state, path, slice-id]
+    -
+      name: recorder-set
+      doc: |
+        With restoring, make this socket the recorder until it closes; new slices
+        then get ids above slice-id. With ready, end the restoring. With none,
+        resign, and let changes go on unsaved.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [recorder-state, path, slice-id]
+        reply: *recorder
+    -
+      name: record-get
+      doc: |
+        For the recorder: get the change that has waited longest for it. It is sent
+        an empty record-get when one begins to wait. The dump has the pieces to
+        save for that change or, with a filter, those of a slice or a switch.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [slice, switch]
+        reply:
+          attributes: [transaction-id, change, stage, pod, slice, slice-id, owner, added, removed,
+                       switch, side, port, peer, uid, pid, program]
+      dump:  # filters: [slice, switch]
+        reply:
+          attributes: [piece, generation, load-id, pod, slice, slice-id, owner, topology, shape,
+                       axes, slice-state, chip-count, cubes, circuits, lost, time, transaction-id,
+                       digest, heal, ttl, expires, conflict, index, cube, chips, health, reason,
+                       switch, pairs]
+    -
+      name: record-set
+      doc: "For the recorder: say that this stage is saved or, with a reason, that it is not."
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [transaction-id, stage, reason]
+    -
+      name: switch-restore
+      doc: "While restoring: make a switch with no driver, unless there is one of that name."
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch, driver, a-ports, b-ports]
+    -
+      name: slice-restore
+      doc: "While restoring: make a slice with no circuits. It keeps its id if that is free."
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [pod, slice, slice-id, owner, topology, shape, member, digest, time, heal,
+                       ttl, expires]
+    -
+      name: wiring-restore
+      doc: "While restoring: give back a piece that has pairs; circuits may name their slice."
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch, slice, piece, pairs]
     -
       name: transaction-ntf
       doc: A transaction ended.

@@ -129,7 +129,13 @@ enum ocs_change {
 	OCS_CHANGE_PORT_REPLACE,
 	OCS_CHANGE_SWITCH_READ,
 	OCS_CHANGE_SWITCH_SYNC,
-	OCS_CHANGE_SLICE_RELINK,
+	OCS_CHANGE_SLICE_SET,
+	OCS_CHANGE_SLICE_RENEW,
+	OCS_CHANGE_POD_SET,
+	OCS_CHANGE_POD_DELETE,
+	OCS_CHANGE_MARK_SET,
+	OCS_CHANGE_SWITCH_FENCE,
+	OCS_CHANGE_SWITCH_DELETE,
 };
 
 /**
@@ -173,6 +179,52 @@ enum ocs_cause {
 	OCS_CAUSE_DARK,
 	OCS_CAUSE_LOSS,
 	OCS_CAUSE_MISWIRED,
+};
+
+/**
+ * enum ocs_recorder_state
+ * @OCS_RECORDER_STATE_NONE: Nothing is saved; changes need no recorder.
+ * @OCS_RECORDER_STATE_AWAY: Changes are refused until one registers.
+ * @OCS_RECORDER_STATE_RESTORING: Only the recorder makes changes; no mirror
+ *   moves.
+ * @OCS_RECORDER_STATE_READY: It saves every change.
+ */
+enum ocs_recorder_state {
+	OCS_RECORDER_STATE_NONE,
+	OCS_RECORDER_STATE_AWAY,
+	OCS_RECORDER_STATE_RESTORING,
+	OCS_RECORDER_STATE_READY,
+};
+
+/**
+ * enum ocs_stage
+ * @OCS_STAGE_INTENT: No mirror has moved yet.
+ * @OCS_STAGE_OUTCOME: The change is ready to commit.
+ */
+enum ocs_stage {
+	OCS_STAGE_INTENT,
+	OCS_STAGE_OUTCOME,
+};
+
+/**
+ * enum ocs_piece
+ * @OCS_PIECE_SLICE: The attributes of slice-get.
+ * @OCS_PIECE_MEMBER: Those of member-get.
+ * @OCS_PIECE_MARK: Those of mark-get.
+ * @OCS_PIECE_CIRCUITS: The pairs that a slice or the operators want on a
+ *   switch.
+ * @OCS_PIECE_DOUBTS: The pairs that nobody wants and that the core may have
+ *   made.
+ * @OCS_PIECE_BLOCKS: The ports that operators have blocked; the other port of
+ *   a pair is 0.
+ */
+enum ocs_piece {
+	OCS_PIECE_SLICE,
+	OCS_PIECE_MEMBER,
+	OCS_PIECE_MARK,
+	OCS_PIECE_CIRCUITS,
+	OCS_PIECE_DOUBTS,
+	OCS_PIECE_BLOCKS,
 };
 
 enum {
@@ -252,6 +304,20 @@ enum {
 	OCS_A_LEFT_COUNT,
 	OCS_A_LEFT,
 	OCS_A_SUSPECT,
+	OCS_A_ADOPT,
+	OCS_A_HEAL,
+	OCS_A_TTL,
+	OCS_A_EXPIRES,
+	OCS_A_CONFLICT,
+	OCS_A_FIRMWARE,
+	OCS_A_RECORDER_STATE,
+	OCS_A_PATH,
+	OCS_A_STAGE,
+	OCS_A_PIECE,
+	OCS_A_PAIRS,
+	OCS_A_UID,
+	OCS_A_PID,
+	OCS_A_PROGRAM,
 
 	__OCS_A_MAX,
 	OCS_A_MAX = (__OCS_A_MAX - 1)
@@ -369,11 +435,19 @@ enum {
 	OCS_CMD_SLICE_GET,
 	OCS_CMD_SLICE_NEW,
 	OCS_CMD_SLICE_SWAP,
-	OCS_CMD_SLICE_RELINK,
+	OCS_CMD_SLICE_SET,
+	OCS_CMD_SLICE_RENEW,
 	OCS_CMD_SLICE_DEL,
 	OCS_CMD_SLICE_REPORT,
 	OCS_CMD_MEMBER_GET,
 	OCS_CMD_TRANSACTION_GET,
+	OCS_CMD_RECORDER_GET,
+	OCS_CMD_RECORDER_SET,
+	OCS_CMD_RECORD_GET,
+	OCS_CMD_RECORD_SET,
+	OCS_CMD_SWITCH_RESTORE,
+	OCS_CMD_SLICE_RESTORE,
+	OCS_CMD_WIRING_RESTORE,
 	OCS_CMD_TRANSACTION_NTF,
 	OCS_CMD_SLICE_NTF,
 	OCS_CMD_MARK_NTF,

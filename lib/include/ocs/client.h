@@ -6,7 +6,8 @@
  * Errors: -EINVAL can never work; -ENOENT names nothing; -ENOSPC no room now;
  * -EEXIST same name, other request; -ESTALE other id or owner; -EBUSY in use;
  * -EHOSTDOWN needs a switch that is not up; -EIO the hardware failed and the
- * change was undone; -EUCLEAN so did the undo.
+ * change was undone; -EUCLEAN so did the undo; -ENOTCONN needs ocsd; -ECANCELED
+ * ocsd could not save the change, which was undone.
  */
 #ifndef OCS_CLIENT_H
 #define OCS_CLIENT_H
@@ -26,6 +27,7 @@ struct ocs_monitor;
  * @OCS_ALLOW_DEGRADED: accept a slice that lacks some links
  * @OCS_PRUNE: retire what the plan of a pod leaves out
  * @OCS_NO_WAIT: return while the transaction runs; see ocs_transaction_poll()
+ * @OCS_HEAL: have ocsd swap out the members of the new slice that fail
  */
 enum ocs_flag {
 	OCS_DRY_RUN = 1 << 0,
@@ -33,6 +35,7 @@ enum ocs_flag {
 	OCS_ALLOW_DEGRADED = 1 << 2,
 	OCS_PRUNE = 1 << 3,
 	OCS_NO_WAIT = 1 << 4,
+	OCS_HEAL = 1 << 5,
 };
 
 /**
@@ -125,6 +128,7 @@ struct ocs_faults {
  * @removed: circuits to break
  * @faults: the steps that failed; if it is done, those that it was allowed to skip
  * @left: the steps whose undo failed
+ * @unsaved: why ocsd could not save it, or empty
  */
 struct ocs_transaction {
 	uint32_t id;
@@ -139,6 +143,7 @@ struct ocs_transaction {
 	uint32_t removed;
 	struct ocs_faults faults;
 	struct ocs_faults left;
+	char unsaved[OCS_MAX_TEXT + 1];
 };
 
 /**
@@ -148,6 +153,7 @@ struct ocs_transaction {
  * @name: its name
  * @owner: its owner label, which an existing slice must have; or NULL
  * @id: the id that an existing slice must have, or 0
+ * @ttl: the length of its lease in seconds, or 0 for none; to renew, 0 for as before
  * @shape: to create
  * @twisted: to create
  * @what: the chip, host or cube to swap out, or NULL for all that failed
@@ -160,6 +166,7 @@ struct ocs_request {
 	const char *name;
 	const char *owner;
 	uint32_t id;
+	uint32_t ttl;
 	uint32_t shape[3];
 	bool twisted;
 	const char *what;
@@ -280,6 +287,9 @@ void ocs_result_release(struct ocs_result *result);
 int ocs_slice_delete(struct ocs_client *client, const struct ocs_request *request,
 		     struct ocs_transaction *transaction, struct ocs_error *error);
 
+int ocs_slice_renew(struct ocs_client *client, const struct ocs_request *request,
+		    struct ocs_transaction *transaction, struct ocs_error *error);
+
 /* Read the switches of a slice back, call ocs_verify(), and degrade it if it is miswired. */
 int ocs_slice_verify(struct ocs_client *client, const char *pod, const char *name,
 		     unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error);
@@ -292,7 +302,7 @@ int ocs_pod_load(struct ocs_client *client, const struct ocs_snapshot *plan, uns
 		 struct ocs_error *error);
 int ocs_pod_delete(struct ocs_client *client, const char *pod, unsigned int flags,
 		   struct ocs_error *error);
-/* The time of @mark is not used. */
+/* A time of 0 in @mark is now. */
 int ocs_mark_set(struct ocs_client *client, const struct ocs_mark *mark, unsigned int flags,
 		 struct ocs_error *error);
 int ocs_neighbours_report(struct ocs_client *client, const char *pod,

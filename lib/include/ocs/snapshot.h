@@ -33,6 +33,7 @@ struct ocs_error {
  * @host_size: in chips
  * @n_cubes: cubes count from 0
  * @cabled: a bit for each axis on which some cube has all its cables
+ * @firmware: the firmware describes its cabling
  */
 struct ocs_pod {
 	char name[OCS_NAME_SIZE];
@@ -40,6 +41,7 @@ struct ocs_pod {
 	uint32_t host_size[3];
 	uint32_t n_cubes;
 	uint32_t cabled;
+	bool firmware;
 };
 
 /**
@@ -203,6 +205,11 @@ struct ocs_member {
  * @lost: how many are not as wanted
  * @transaction: the id of the change under way, or 0
  * @created: in milliseconds since 1970
+ * @digest: tells a repeat of the request that made it from another request
+ * @expires: when its lease ends, like @created; 0 for no lease
+ * @ttl: the length of its lease in seconds
+ * @heal: ocsd swaps out its members that fail
+ * @conflict: it was restored, and foreign circuits end on its chips
  * @unbuilt: its creation failed and could not be undone
  * @n_members: the cubes that it has chips in
  * @members: in the order of its grid; NULL without %OCS_PART_MEMBERS
@@ -221,6 +228,11 @@ struct ocs_slice {
 	uint32_t lost;
 	uint32_t transaction;
 	uint64_t created;
+	uint64_t digest;
+	uint64_t expires;
+	uint32_t ttl;
+	bool heal;
+	bool conflict;
 	bool unbuilt;
 	uint32_t n_members;
 	struct ocs_member *members;

@@ -244,7 +244,7 @@ static void put_address(struct nl_msg *msg, int cmd, int type)
 				(cmd == OCS_CMD_POD_DEL) != one_in(32) ? "spare" : "pod");
 	case OCS_A_SLICE:
 		return put_text(msg, type,
-				slice_names[cmd == OCS_CMD_SLICE_RELINK && !one_in(8)
+				slice_names[cmd == OCS_CMD_SLICE_SET && !one_in(8)
 						    ? 0
 						    : below(N_SLICES)]);
 	case OCS_A_SWITCH:
