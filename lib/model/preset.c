@@ -19,11 +19,11 @@ struct preset {
 };
 
 static const struct preset presets[] = {
-	{ { "tpu-v4", { 4, 4, 4 }, { 2, 2, 1 }, 64, 7 }, 136, 8, false },
-	{ { "tpu-v5p", { 4, 4, 4 }, { 2, 2, 1 }, 140, 7 }, 144, 4, false },
-	{ { "ironwood", { 4, 4, 4 }, { 2, 2, 1 }, 144, 7 }, 144, 0, false },
-	{ { "2d", { 4, 4, 1 }, { 2, 2, 1 }, 16, 3 }, 24, 8, false },
-	{ { "lab", { 1, 1, 1 }, { 1, 1, 1 }, 16, 7 }, 104, 8, true },
+	{ { "tpu-v4", { 4, 4, 4 }, { 2, 2, 1 }, 64, 7, false }, 136, 8, false },
+	{ { "tpu-v5p", { 4, 4, 4 }, { 2, 2, 1 }, 140, 7, false }, 144, 4, false },
+	{ { "ironwood", { 4, 4, 4 }, { 2, 2, 1 }, 144, 7, false }, 144, 0, false },
+	{ { "2d", { 4, 4, 1 }, { 2, 2, 1 }, 16, 3, false }, 24, 8, false },
+	{ { "lab", { 1, 1, 1 }, { 1, 1, 1 }, 16, 7, false }, 104, 8, true },
 };
 
 static uint32_t face_size(const struct ocs_pod *pod, uint32_t axis)

@@ -92,6 +92,9 @@ static inline void take_message(struct reply *reply, struct nlmsghdr *header)
 {
 	int skip = header->nlmsg_type == NLMSG_DONE ? sizeof(int) : sizeof(struct nlmsgerr);
 
+	/* The signal to a recorder answers nothing. */
+	if (header->nlmsg_type >= NLMSG_MIN_TYPE && header->nlmsg_len == NLMSG_LENGTH(GENL_HDRLEN))
+		return;
 	reply->interrupted |= !!(header->nlmsg_flags & NLM_F_DUMP_INTR);
 	if (header->nlmsg_type >= NLMSG_MIN_TYPE) {
 		memcpy(reply->last, header, header->nlmsg_len);

@@ -146,7 +146,8 @@ def test_every_get_and_dump_matches_the_spec_and_fits_4_kib():
             "member-get": {"slice": name, "index": 0},
             "transaction-get": {"transaction-id": failure}}
     ops = ynl.family("ocs").ops
-    equal(set(gets), {op for op in ops if "dump" in ops[op]})
+    # Only the recorder may get a record.
+    equal({*gets, "record-get"}, {op for op in ops if "dump" in ops[op]})
     with Program("nlclient", "dump", *map(number, gets)) as client:
         for op, request in gets.items():
             rows = dump(op)
@@ -243,8 +244,9 @@ def test_changes_need_privilege_and_listings_do_not():
         for name in "ocs", "ocs_sim":
             for op, about in ynl.family(name).ops.items():
                 plain, dumped = errors[name, about.req_value]
-                if op.endswith("-get"):
-                    assert plain in (0, errno.EINVAL) and not dumped, (who, op, plain, dumped)
+                if op.endswith("-get") and op != "record-get":
+                    assert plain in (0, errno.EINVAL), (who, op, plain)
+                    equal((op, dumped), (op, 0 if "dump" in about else errno.EOPNOTSUPP))
                 else:
                     equal((who, op, plain), (who, op, errno.EPERM))
 

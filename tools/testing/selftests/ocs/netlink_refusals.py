@@ -61,9 +61,14 @@ def test_malformed_attributes():
                 ("EINVAL", "missing", shape)):
             refused(error, words, "slice-new", payload)
 
-        optional = {"switch-read", "pod-get", "neighbour-set", "fault-del"}
+        optional = {"switch-read", "pod-get", "neighbour-set", "fault-del", "recorder-get"}
+        recorders = {"record-get", "record-set", "switch-restore", "slice-restore",
+                     "wiring-restore"}
+        for op in recorders:
+            refused("EACCES", "not the recorder", op, {})
+        refused("EACCES", "not the recorder", "record-get", {}, how=dump)
         for family in "ocs", "ocs_sim":
-            for op in ynl.family(family).ops.keys() - optional:
+            for op in ynl.family(family).ops.keys() - optional - recorders:
                 refused("EINVAL", "missing", op, {}, family)
         refused("EINVAL", "cannot be filtered", "port-get", PORT, how=dump)
 

@@ -81,7 +81,7 @@ static const struct recipe ocs_recipes[OCS_CMD_MAX + 1] = {
 	[OCS_CMD_SLICE_NEW] = { 10,
 				{ OCS_A_POD, OCS_A_TOPOLOGY },
 				{ OCS_A_DRY_RUN, OCS_A_FORCE, OCS_A_ALLOW_DEGRADED, OCS_A_POD,
-				  OCS_A_OWNER, OCS_A_DIGEST, OCS_A_TRANSIENT } },
+				  OCS_A_OWNER, OCS_A_DIGEST, OCS_A_TRANSIENT, OCS_A_ADOPT } },
 	[OCS_CMD_SLICE_SWAP] = { 6,
 				 { OCS_A_SLICE },
 				 { OCS_A_DRY_RUN, OCS_A_FORCE, OCS_A_ALLOW_DEGRADED, OCS_A_POD,
@@ -98,6 +98,17 @@ static const struct recipe ocs_recipes[OCS_CMD_MAX + 1] = {
 				   { OCS_A_DRY_RUN, OCS_A_SUSPECT } },
 	[OCS_CMD_MEMBER_GET] = { 1, { OCS_A_SLICE, OCS_A_INDEX }, {}, { OCS_A_POD, OCS_A_SLICE } },
 	[OCS_CMD_TRANSACTION_GET] = { 1, { OCS_A_TRANSACTION_ID }, {}, { OCS_A_TRANSACTION_ID } },
+	[OCS_CMD_SLICE_RENEW] = { 2, { OCS_A_SLICE, OCS_A_TTL }, { OCS_A_DRY_RUN, OCS_A_OWNER } },
+	[OCS_CMD_RECORDER_GET] = { 1 },
+	[OCS_CMD_RECORDER_SET] = { 4, { OCS_A_RECORDER_STATE, OCS_A_PATH }, { OCS_A_SLICE_ID } },
+	[OCS_CMD_RECORD_GET] = { 1, {}, { OCS_A_SWITCH }, { OCS_A_SLICE, OCS_A_SWITCH } },
+	[OCS_CMD_RECORD_SET] = { 1, { OCS_A_TRANSACTION_ID, OCS_A_STAGE }, { OCS_A_REASON } },
+	[OCS_CMD_SWITCH_RESTORE] = { 1,
+				     { OCS_A_SWITCH, OCS_A_DRIVER, OCS_A_A_PORTS, OCS_A_B_PORTS } },
+	[OCS_CMD_SLICE_RESTORE] = { 4,
+				    { OCS_A_POD, OCS_A_TOPOLOGY, OCS_A_TIME },
+				    { OCS_A_SLICE_ID, OCS_A_HEAL, OCS_A_TTL, OCS_A_EXPIRES } },
+	[OCS_CMD_WIRING_RESTORE] = { 3, { OCS_A_SWITCH, OCS_A_PAIRS }, { OCS_A_SLICE } },
 };
 
 static const struct recipe sim_recipes[OCS_SIM_CMD_MAX + 1] = {
@@ -210,17 +221,10 @@ static void linger(struct reply *reply, int tries)
 	}
 }
 
-static void fuzz_once(void)
+static struct reply try_command(struct family *family, int cmd)
 {
-	struct family *family;
 	struct reply reply;
 	struct nl_msg *msg;
-	int cmd, tries = below(6);
-
-	do {
-		cmd = below(OCS_CMD_MAX + 1);
-		family = below(2) ? &ocs : &sim;
-	} while (cmd > family->last || below(10) >= family->recipes[cmd].weight);
 
 	msg = compose(family, cmd);
 	nlmsg_get(msg);
@@ -233,6 +237,54 @@ static void fuzz_once(void)
 	nlmsg_free(msg);
 	family->sent[cmd]++;
 	family->accepted[cmd] += !reply.error;
+	return reply;
+}
+
+static void set_recorder(enum ocs_recorder_state state)
+{
+	struct nl_msg *msg = request(ocs.id, OCS_CMD_RECORDER_SET, 0);
+
+	put_u8(msg, OCS_A_RECORDER_STATE, state);
+	put_text(msg, OCS_A_PATH, "fuzz");
+	call(sock, msg);
+}
+
+/* The one socket is at times the recorder too, and then mostly answers what waits. */
+static void record(void)
+{
+	while (!one_in(16)) {
+		struct reply reply = call(sock, request(ocs.id, OCS_CMD_RECORD_GET, 0));
+
+		if (reply.error)
+			return;
+		world.transaction = nla_get_u32(field(&reply, OCS_A_TRANSACTION_ID));
+		world.stage = nla_get_u8(field(&reply, OCS_A_STAGE));
+		try_command(&ocs, OCS_CMD_RECORD_GET);
+		try_command(&ocs, OCS_CMD_RECORD_SET);
+	}
+}
+
+static void fuzz_once(void)
+{
+	int cmd, tries = below(6);
+	struct family *family;
+	struct reply reply;
+
+	do {
+		cmd = below(OCS_CMD_MAX + 1);
+		family = below(2) ? &ocs : &sim;
+	} while (cmd > family->last || below(10) >= family->recipes[cmd].weight);
+
+	/* What only a recorder may ask would seldom get through by chance. */
+	if (family == &ocs && cmd >= OCS_CMD_SWITCH_RESTORE && cmd <= OCS_CMD_WIRING_RESTORE &&
+	    !one_in(16)) {
+		set_recorder(OCS_RECORDER_STATE_NONE);
+		set_recorder(OCS_RECORDER_STATE_RESTORING);
+	}
+	reply = try_command(family, cmd);
+	if (one_in(4))
+		set_recorder(OCS_RECORDER_STATE_READY);
+	record();
 	if (family == &ocs)
 		linger(&reply, tries);
 }
@@ -290,7 +342,8 @@ static void sweep(const struct family *family, int get, int del, int type)
 		msg = request(family->id, del, 0);
 		put_text(msg, type, nla_get_string(field(&list, type)));
 		list = call(sock, msg);
-		if (list.error || list.count)
+		if (list.error ||
+		    (list.count && nla_get_u8(field(&list, OCS_A_OUTCOME)) == OCS_OUTCOME_RUNNING))
 			usleep(1000);
 	}
 	errx(1, "%s command %d cannot remove everything", family->name, del);
@@ -299,6 +352,7 @@ static void sweep(const struct family *family, int get, int del, int type)
 /* The power goes first, which spares waiting for a batch that is late. */
 static void clear_world(void)
 {
+	set_recorder(OCS_RECORDER_STATE_NONE);
 	sweep(&sim, OCS_SIM_CMD_PATH_GET, OCS_SIM_CMD_SWITCH_DEL, OCS_SIM_A_SWITCH);
 	sweep(&ocs, OCS_CMD_SLICE_GET, OCS_CMD_SLICE_DEL, OCS_A_SLICE);
 	sweep(&ocs, OCS_CMD_POD_GET, OCS_CMD_POD_DEL, OCS_A_POD);

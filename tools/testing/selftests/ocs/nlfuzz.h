@@ -22,6 +22,7 @@ static const char *const slice_names[N_SLICES] = { "graph", "torus", "other" };
  * @duplex: each link end has an A port and a B port
  * @calm: the pod is being built, so nothing is to go wrong
  * @transaction: the latest id
+ * @stage: the stage that it waits in, if a record-get gave it
  */
 static struct world {
 	uint32_t size[3];
@@ -31,6 +32,7 @@ static struct world {
 	bool duplex;
 	bool calm;
 	uint32_t transaction;
+	uint8_t stage;
 } world;
 
 static unsigned short random_state[3];
@@ -260,13 +262,24 @@ static void put_address(struct nl_msg *msg, int cmd, int type)
 	case OCS_A_DIR:
 		return put_u8(msg, type, one_in(2) ? below(6) : OCS_DIR_X_PLUS);
 	case OCS_A_TRANSACTION_ID:
-		return put_u32(msg, type, world.transaction + 1 - below(8));
+		return put_u32(msg, type, world.transaction + (one_in(2) ? 1 - below(8) : 0));
 	case OCS_A_INDEX:
 	case OCS_A_SLICE_ID:
 		return put_u32(msg, type, one_in(4) ? below(4) : 0);
 	default:
 		return put_u32(msg, type, any_port(true));
 	}
+}
+
+static void put_pairs(struct nl_msg *msg)
+{
+	uint32_t piece = one_in(16) ? below(6) : OCS_PIECE_CIRCUITS + below(3);
+	uint16_t pairs[4];
+
+	for (int i = 0; i < 4; i++)
+		pairs[i] = piece == OCS_PIECE_BLOCKS && i % 3 ? 0 : htobe16(any_port(one_in(2)));
+	put_u8(msg, OCS_A_PIECE, piece);
+	check(nla_put(msg, OCS_A_PAIRS, (int)(4 + 4 * below(2)), pairs));
 }
 
 /* Some attributes stand for a group: those of a whole pod, or of a new slice. */
@@ -277,16 +290,32 @@ static void put_ocs(struct nl_msg *msg, int cmd, int type)
 	case OCS_A_FORCE:
 	case OCS_A_ALLOW_DEGRADED:
 	case OCS_A_TRANSIENT:
+	case OCS_A_ADOPT:
+	case OCS_A_HEAL:
 		return put_flag(msg, type, true);
 	case OCS_A_OWNER:
 	case OCS_A_REASON:
 		return put_text(msg, type, one_in(2) ? "ada" : "\xc3\xa9\xe5\x85\x89");
+	case OCS_A_PATH:
+	case OCS_A_DRIVER:
+		return put_text(msg, type, "fuzz");
+	case OCS_A_RECORDER_STATE:
+		return put_u8(msg, type, below(4));
+	case OCS_A_STAGE:
+		return put_u8(msg, type, world.stage ^ one_in(16));
+	case OCS_A_PAIRS:
+		return put_pairs(msg);
+	case OCS_A_A_PORTS:
+	case OCS_A_B_PORTS:
+		return put_u32(msg, type, world.n_ports);
 	case OCS_A_OVERRIDE:
 		return put_u8(msg, type, one_in(4));
 	case OCS_A_HEALTH:
 		return put_u8(msg, type, one_in(2) ? below(3) : OCS_HEALTH_HEALTHY);
 	case OCS_A_CHIPS:
 	case OCS_A_DIGEST:
+	case OCS_A_TIME:
+	case OCS_A_EXPIRES:
 		return put_chips(msg, type);
 	case OCS_A_CUBES:
 		return put_pod(msg);
