@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Slices as graphs: building them, measuring them and designing them. */
+#ifndef OCS_TOPO_H
+#define OCS_TOPO_H
+
+#include <ocs/file.h>
+
+#pragma GCC visibility push(default)
+
+#define OCS_MAX_GRAPH_CHIPS (OCS_MAX_CUBES * OCS_MAX_CUBE_CHIPS)
+#define OCS_MAX_GRAPH_DEGREE 64
+
+/**
+ * struct ocs_edge - a link of a graph
+ * @chip: its two chips, as indices into the graph
+ * @dir: the enum ocs_dir in which it leaves each; %OCS_NONE if a file does not tell
+ * @plane: that of its first end, counted over all three axes; %OCS_NONE for copper or unknown
+ * @switch_id: its switch, or @plane where no cable names one
+ * @optical: it is not copper
+ */
+struct ocs_edge {
+	uint32_t chip[2];
+	uint32_t dir[2];
+	uint32_t plane;
+	uint32_t switch_id;
+	bool optical;
+};
+
+/**
+ * struct ocs_arc - one direction of a link
+ * @to: the chip that it leads to
+ * @back: the arc of the other direction
+ * @edge: the link
+ */
+struct ocs_arc {
+	uint32_t to;
+	uint32_t back;
+	uint32_t edge;
+};
+
+/**
+ * struct ocs_graph - chips and the links between them; read-only
+ * @pod: the geometry of its cubes and hosts
+ * @n_chips: the length of @chips
+ * @n_edges: the length of @edges; @arcs is twice as long
+ * @chips: by rank; ocs_host_of() gives the host of one
+ * @edges: two chips may share several; a link from a chip to itself is left out
+ * @first: the arcs that leave chip i are those from first[i] to below first[i + 1]
+ * @arcs: by the chip that they leave
+ */
+struct ocs_graph {
+	struct ocs_pod pod;
+	uint32_t n_chips;
+	uint32_t n_edges;
+	struct ocs_chip *chips;
+	struct ocs_edge *edges;
+	uint32_t *first;
+	struct ocs_arc *arcs;
+};
+
+/**
+ * struct ocs_hops - the lengths of shortest paths
+ * @connected: every chip reaches every other; if not, the rest covers the pairs that do
+ * @diameter: the longest
+ * @total: their sum over ordered pairs
+ * @mean: over ordered pairs of different chips
+ */
+struct ocs_hops {
+	bool connected;
+	uint32_t diameter;
+	uint64_t total;
+	double mean;
+};
+
+/**
+ * struct ocs_design - a request for the wiring of a graph slice
+ * @members: its chips; a cube stands at most once
+ * @n_members: the length of @members
+ * @seed: the links depend on this, @steps, @members and the cables, and on nothing else
+ * @steps: the budget of the search; 0 for the default
+ * @threads: 0 for one a CPU
+ * @progress: unless NULL, called now and then on the caller's thread; false cancels
+ * @data: for @progress
+ * @stranded: unless NULL, gets for each member the chips that could not be joined to the rest
+ */
+struct ocs_design {
+	const struct ocs_member *members;
+	size_t n_members;
+	uint64_t seed;
+	uint32_t steps;
+	unsigned int threads;
+	bool (*progress)(void *data, uint32_t done, uint32_t steps);
+	void *data;
+	uint64_t *stranded;
+};
+
+/*
+ * The chips of @members in their order, their copper links and the optical
+ * @links. The snapshot needs its pod; its cables, if any, name the switches.
+ */
+int ocs_graph_of_members(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
+			 size_t n_members, const struct ocs_link *links, size_t n_links,
+			 struct ocs_graph **graph, struct ocs_error *error);
+/* The same for a slice of any topology that has its members. */
+int ocs_graph_of_slice(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		       const struct ocs_link *links, size_t n_links, struct ocs_graph **graph,
+		       struct ocs_error *error);
+/* A torus or a mesh on the first cubes of @pod. */
+int ocs_graph_of_shape(const struct ocs_pod *pod, const uint32_t *shape, bool twisted,
+		       struct ocs_graph **graph, struct ocs_error *error);
+/* One link a line, as two chip numbers. Cubes are taken to be 4x4x4, and hosts 2x2x1. */
+int ocs_graph_parse(const struct ocs_file *file, struct ocs_graph **graph, struct ocs_error *error);
+/* Takes NULL. */
+void ocs_graph_free(struct ocs_graph *graph);
+/* The number of a chip in a link list: 64 x its cube + its number there. */
+uint32_t ocs_graph_chip_number(const struct ocs_graph *graph, uint32_t chip);
+
+/* Exact. @threads is 0 for one a CPU. */
+int ocs_graph_hops(const struct ocs_graph *graph, unsigned int threads, struct ocs_hops *hops,
+		   struct ocs_error *error);
+
+/*
+ * Choose the optical links that join the members with the most all-to-all
+ * throughput. The snapshot needs its pod and cables; to keep a link end out of
+ * use, leave its cable out. The caller frees *@links. Fails with -ENOLINK if
+ * some chips stay apart, and with -ECANCELED if the progress callback says so.
+ */
+int ocs_graph_design(const struct ocs_snapshot *snapshot, const struct ocs_design *design,
+		     struct ocs_link **links, size_t *n_links, struct ocs_error *error);
+
+#pragma GCC visibility pop
+
+#endif
