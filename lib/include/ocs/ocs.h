@@ -14,6 +14,7 @@
 #include <ocs/shape.h>
 #include <ocs/sim.h>
 #include <ocs/snapshot.h>
+#include <ocs/topo.h>
 #include <ocs/verify.h>
 
 #endif
