@@ -29,6 +29,10 @@ static inline uint32_t ocs_stride(const struct ocs_pod *pod, uint32_t axis)
 	return (axis > 0 ? pod->cube_size[0] : 1) * (axis > 1 ? pod->cube_size[1] : 1);
 }
 
+/* hops.c: fills @depth, with %OCS_NONE out of reach; returns how many chips @order got */
+uint32_t ocs_breadth_first(const struct ocs_graph *graph, uint32_t root, uint32_t *order,
+			   uint32_t *depth);
+
 /* parallel.c */
 #define OCS_MAX_THREADS 64
 
@@ -38,14 +42,18 @@ unsigned int ocs_threads(unsigned int wanted, size_t n_tasks);
 void ocs_parallel(unsigned int threads, uint32_t n_tasks,
 		  void (*run)(void *data, uint32_t task, unsigned int thread), void *data);
 
-/* Splitmix64: a number below @limit. */
-static inline uint32_t ocs_random(uint64_t *state, uint32_t limit)
+/* Splitmix64. */
+static inline uint64_t ocs_hash(uint64_t bits)
 {
-	uint64_t bits = *state += 0x9e3779b97f4a7c15;
-
 	bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
 	bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-	return ((bits ^ bits >> 31) >> 32) * limit >> 32;
+	return bits ^ bits >> 31;
+}
+
+/* A number below @limit. */
+static inline uint32_t ocs_random(uint64_t *state, uint32_t limit)
+{
+	return (ocs_hash(*state += 0x9e3779b97f4a7c15) >> 32) * limit >> 32;
 }
 
 static inline void ocs_shuffle(uint64_t *state, uint32_t *items, uint32_t count)

@@ -73,6 +73,36 @@ struct ocs_hops {
 };
 
 /**
+ * struct ocs_throughput - all-to-all throughput a chip, in link rates
+ * @lower: a flow that was found reaches this
+ * @upper: no flow passes this
+ * @rounds: the rounds of routing that it took
+ * @symmetry: the chips for each one that had to be routed to
+ */
+struct ocs_throughput {
+	double lower;
+	double upper;
+	uint32_t rounds;
+	double symmetry;
+};
+
+/**
+ * struct ocs_effort - how far to narrow a bracket; the first limit that is met ends it
+ * @width: (upper - lower) / upper; 0 for 1%
+ * @rounds: 0 for no limit
+ * @threads: 0 for one a CPU; the result does not depend on it
+ * @progress: unless NULL, called after each round; false accepts the bracket as it is
+ * @data: for @progress
+ */
+struct ocs_effort {
+	double width;
+	uint32_t rounds;
+	unsigned int threads;
+	bool (*progress)(void *data, const struct ocs_throughput *so_far);
+	void *data;
+};
+
+/**
  * struct ocs_design - a request for the wiring of a graph slice
  * @members: its chips; a cube stands at most once
  * @n_members: the length of @members
@@ -118,6 +148,13 @@ uint32_t ocs_graph_chip_number(const struct ocs_graph *graph, uint32_t chip);
 /* Exact. @threads is 0 for one a CPU. */
 int ocs_graph_hops(const struct ocs_graph *graph, unsigned int threads, struct ocs_hops *hops,
 		   struct ocs_error *error);
+/*
+ * Each direction of a link carries 1, and traffic may split over paths. A graph
+ * in pieces, or of one chip, has 0. Fails with -E2BIG if even one round would
+ * take minutes.
+ */
+int ocs_graph_throughput(const struct ocs_graph *graph, const struct ocs_effort *effort,
+			 struct ocs_throughput *throughput, struct ocs_error *error);
 
 /*
  * Choose the optical links that join the members with the most all-to-all
