@@ -29,7 +29,9 @@ pkg_libs = $(shell $(PKG_CONFIG) --libs $(1))
 
 ocs_cppflags := -Ilib/include -Ilib -Iinclude/uapi -Ikmod -D_GNU_SOURCE \
 	-DOCS_VERSION=\"$(VERSION)\"
-ocs_cflags := -std=gnu11 -fvisibility=hidden -Wall -Wextra -Wno-unused-parameter -Wshadow \
+# A seed must give the same graph on every CPU, with or without fused multiply-add.
+ocs_cflags := -std=gnu11 -ffp-contract=off -fvisibility=hidden \
+	-Wall -Wextra -Wno-unused-parameter -Wshadow \
 	-Wformat=2 -Wundef -Wstrict-prototypes -Wmissing-prototypes -Wvla
 sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
