@@ -51,28 +51,36 @@ static void add_names(const struct ocs_site *site, enum ocs_obstacle obstacle,
 			add_name(error, ": ", shown++, ocs_text("c%u", site->order[i]).text);
 }
 
-uint32_t ocs_explain_room(const struct ocs_site *site, bool for_mesh, struct ocs_error *error)
+void ocs_explain_obstacles(const struct ocs_site *site, struct ocs_error *error)
 {
-	uint32_t counts[OCS_N_OBSTACLES] = {}, chips = 0;
+	uint32_t counts[OCS_N_OBSTACLES] = {};
 
-	for (size_t i = 0; i < site->count; i++) {
+	for (size_t i = 0; i < site->count; i++)
 		counts[ocs_site_obstacle(site, site->order[i])]++;
-		chips += ocs_popcount(ocs_site_free_chips(site, site->order[i], NULL));
-	}
-	if (for_mesh && chips)
-		ocs_error_add(error, "%u chip%s free, but not as such a box on the fewest hosts",
-			      chips, chips == 1 ? " is" : "s are");
-	else if (site->pinned)
-		ocs_error_add(error, "%u of the %zu cube%s named %s free", *counts, site->count,
-			      ocs_plural(site->count), *counts == 1 ? "is" : "are");
-	else
-		ocs_error_add(error, "%u cube%s free", *counts, *counts == 1 ? " is" : "s are");
-
 	for (int obstacle = OCS_OBSTACLE_NONE + 1; obstacle < OCS_N_OBSTACLES; obstacle++) {
 		if (!counts[obstacle])
 			continue;
 		ocs_error_add(error, "\n  %u %s", counts[obstacle], obstacle_texts[obstacle]);
 		add_names(site, obstacle, error);
 	}
-	return counts[OCS_OBSTACLE_NONE];
+}
+
+uint32_t ocs_explain_room(const struct ocs_site *site, bool for_mesh, struct ocs_error *error)
+{
+	uint32_t cubes = 0, chips = 0;
+
+	for (size_t i = 0; i < site->count; i++) {
+		cubes += !ocs_site_obstacle(site, site->order[i]);
+		chips += ocs_popcount(ocs_site_free_chips(site, site->order[i], NULL));
+	}
+	if (for_mesh && chips)
+		ocs_error_add(error, "%u chip%s free, but not as such a box on the fewest hosts",
+			      chips, chips == 1 ? " is" : "s are");
+	else if (site->pinned)
+		ocs_error_add(error, "%u of the %zu cube%s named %s free", cubes, site->count,
+			      ocs_plural(site->count), cubes == 1 ? "is" : "are");
+	else
+		ocs_error_add(error, "%u cube%s free", cubes, cubes == 1 ? " is" : "s are");
+	ocs_explain_obstacles(site, error);
+	return cubes;
 }

@@ -40,6 +40,20 @@ struct ocs_site {
 	bool pinned;
 };
 
+/* The order in which a slice of less than whole cubes takes them. */
+enum ocs_wear {
+	OCS_WEAR_DAMAGED,
+	OCS_WEAR_SPLIT,
+	OCS_WEAR_WHOLE,
+	OCS_WEAR_LEFTOVER,
+};
+
+/* Reads only where @limits allow it to go. Release @site even after a failure. */
+int ocs_site_init(struct ocs_site *site, const struct ocs_snapshot *snapshot,
+		  const struct ocs_limits *limits, struct ocs_error *error);
+void ocs_site_avoid(struct ocs_site *site, const struct ocs_limits *limits);
+void ocs_site_release(struct ocs_site *site);
+enum ocs_wear ocs_cube_wear(const struct ocs_cube *cube);
 enum ocs_obstacle ocs_site_obstacle(const struct ocs_site *site, uint32_t cube);
 /* The chips of @cube that a mesh may have, counting those of @own as unused. */
 uint64_t ocs_site_free_chips(const struct ocs_site *site, uint32_t cube,
@@ -51,5 +65,7 @@ bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 
 /* Add how many cubes are free, and where the others went. Returns that number. */
 uint32_t ocs_explain_room(const struct ocs_site *site, bool for_mesh, struct ocs_error *error);
+/* Add only the lines on the cubes that are not free. */
+void ocs_explain_obstacles(const struct ocs_site *site, struct ocs_error *error);
 
 #endif

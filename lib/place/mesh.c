@@ -111,13 +111,7 @@ static bool any_fits(const struct boxes *boxes, uint64_t free_chips)
 /* Lower is better: damaged cubes, then split ones, then whole ones, each the fullest first. */
 static uint32_t rank_cube(const struct ocs_cube *cube, uint64_t free_chips)
 {
-	uint32_t class = cube->used ? 1 : 2;
-
-	if (cube->failed || cube->drained || cube->hold & OCS_HOLD_PORT)
-		class = 0;
-	else if (!cube->used && cube->hold & OCS_HOLD_LEFTOVER)
-		class = 3;
-	return class << 8 | ocs_popcount(free_chips);
+	return ocs_cube_wear(cube) << 8 | ocs_popcount(free_chips);
 }
 
 /* The good chips of a host with a marked one go down with it when it is repaired. */

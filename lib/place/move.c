@@ -42,3 +42,41 @@ size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
 	}
 	return count;
 }
+
+static struct ocs_member *member_in(struct ocs_member *members, size_t count, uint32_t cube)
+{
+	for (size_t i = 0; i < count; i++)
+		if (members[i].cube == cube)
+			return &members[i];
+	return NULL;
+}
+
+struct ocs_member *ocs_move_members(const struct ocs_slice *slice, const struct ocs_move *moves,
+				    size_t count, uint32_t *n_members)
+{
+	struct ocs_member *members = calloc(slice->n_members + count, sizeof(*members));
+	size_t n = slice->n_members;
+
+	if (!members)
+		return NULL;
+	memcpy(members, slice->members, n * sizeof(*members));
+	for (const struct ocs_move *move = moves; move < moves + count; move++) {
+		struct ocs_member *from = member_in(members, n, move->from.cube);
+		struct ocs_member *to = member_in(members, n, move->to.cube);
+
+		if (!from)
+			continue;
+		from->chips &= ~move->from.chips;
+		if (to) {
+			to->chips |= move->to.chips;
+			continue;
+		}
+		memmove(from + 1, from, (members + n++ - from) * sizeof(*from));
+		from[1] = move->to;
+	}
+	*n_members = 0;
+	for (size_t i = 0; i < n; i++)
+		if (members[i].chips)
+			members[(*n_members)++] = members[i];
+	return members;
+}

@@ -61,6 +61,48 @@ int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
 		      const struct ocs_move *move, uint32_t pairs[][2]);
 
+/**
+ * ocs_place_graph() - choose the hosts of a new graph
+ * @snapshot: the pod, with its cables; with switches and ports, it keeps off those that are down
+ * @limits: where it may go
+ * @slice: has its chip count; gets topology and members, which the caller frees
+ * @error: why not
+ *
+ * It takes whole healthy hosts: of damaged cubes, then of split ones, then of
+ * whole ones. It skips those that copper and cables cannot join to the rest.
+ * Without ports in @snapshot, it skips a cube that has a blocked or failed one.
+ *
+ * Return: 0, %-EINVAL if it can never fit, or %-ENOSPC if it does not now.
+ */
+int ocs_place_graph(const struct ocs_snapshot *snapshot, const struct ocs_limits *limits,
+		    struct ocs_slice *slice, struct ocs_error *error);
+
+/**
+ * ocs_place_spares() - choose spare hosts for a graph whose links are not known
+ * @snapshot: as for ocs_place_graph()
+ * @slice: the graph, taken to have every link that its members allow
+ * @limits: where the spares may be
+ * @moves: each comes from one host of @slice, and gets the host that it goes to
+ * @count: the length of @moves
+ * @error: why not
+ *
+ * A spare must be joined by copper or by link ends that are loose, since no
+ * other circuit may move. The one with the most links is taken; a whole cube is
+ * split only if that gives each chip of the spare a link, and nothing else does.
+ *
+ * Return: 0, or %-ENOSPC.
+ */
+int ocs_place_spares(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		     const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
+		     struct ocs_error *error);
+
+/*
+ * The members of a graph after @moves, for the caller to free(); NULL if out of memory.
+ * A new member follows the one that it relieves, so that few ranks change.
+ */
+struct ocs_member *ocs_move_members(const struct ocs_slice *slice, const struct ocs_move *moves,
+				    size_t count, uint32_t *n_members);
+
 #pragma GCC visibility pop
 
 #endif
