@@ -117,3 +117,36 @@ enum ocs_wear ocs_graph_wear(const struct ocs_cube *cube)
 {
 	return cube->hold & OCS_HOLD_LEFTOVER ? OCS_WEAR_LEFTOVER : ocs_cube_wear(cube);
 }
+
+int ocs_wire_graph(const struct ocs_snapshot *snapshot, const struct ocs_design *design,
+		   struct ocs_link **links, size_t *n_links, uint32_t *n_unusable,
+		   struct ocs_error *error)
+{
+	struct ocs_snapshot sound = *snapshot;
+	struct ocs_joints joints;
+	uint64_t *chips;
+	int err;
+
+	*n_unusable = 0;
+	sound.n_cables = 0;
+	sound.cables = calloc(snapshot->n_cables + 1, sizeof(*sound.cables));
+	chips = calloc(OCS_MAX_CUBES, sizeof(*chips));
+	err = ocs_joints_init(&joints, snapshot, error);
+	if (!err && (!sound.cables || !chips))
+		err = ocs_no_memory(error);
+	for (size_t i = 0; !err && i < design->n_members; i++)
+		chips[design->members[i].cube % OCS_MAX_CUBES] = design->members[i].chips;
+	for (size_t i = 0; !err && i < snapshot->n_cables; i++) {
+		const struct ocs_cable *cable = &snapshot->cables[i];
+
+		if (ocs_is_joint(&joints, cable, UINT64_MAX))
+			sound.cables[sound.n_cables++] = *cable;
+		else
+			*n_unusable += chips[cable->end.cube] >> cable->end.chip & 1;
+	}
+	err = err ?: ocs_graph_design(&sound, design, links, n_links, error);
+	ocs_joints_release(&joints);
+	free(sound.cables);
+	free(chips);
+	return err;
+}

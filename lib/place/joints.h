@@ -126,7 +126,7 @@ int ocs_sparing_init(struct ocs_sparing *sparing, const struct ocs_snapshot *sna
 		     const struct ocs_slice *slice, const struct ocs_limits *limits,
 		     struct ocs_error *error);
 void ocs_sparing_release(struct ocs_sparing *sparing);
-/* Start over, with the hosts that @moves come from gone and every link end loose. */
+/* Start over, with the hosts that @moves come from gone. The caller then counts the loose ends. */
 void ocs_sparing_begin(struct ocs_sparing *sparing, const struct ocs_move *moves, size_t count);
 int ocs_sparing_choose(struct ocs_sparing *sparing, struct ocs_move *moves, size_t count,
 		       struct ocs_error *error);

@@ -42,18 +42,10 @@ static void count_ends(const struct ocs_joints *joints, struct ocs_member member
 
 void ocs_sparing_begin(struct ocs_sparing *sparing, const struct ocs_move *moves, size_t count)
 {
-	const struct ocs_slice *slice = sparing->slice;
-
 	memcpy(sparing->has, sparing->had, sparing->site.snapshot->n_cubes * sizeof(*sparing->has));
 	memset(sparing->loose, 0, sizeof(sparing->loose));
 	for (size_t i = 0; i < count; i++)
 		sparing->has[moves[i].from.cube] &= ~moves[i].from.chips;
-	for (uint32_t i = 0; i < slice->n_members; i++) {
-		uint32_t cube = slice->members[i].cube;
-
-		count_ends(&sparing->joints, (struct ocs_member){ cube, sparing->has[cube] },
-			   sparing->loose);
-	}
 }
 
 /* The circuits that each host of @chips could have, by its lowest chip. */
@@ -180,7 +172,14 @@ static void assume_full_wiring(struct ocs_sparing *sparing, const struct ocs_mov
 			       size_t count)
 {
 	int32_t *loose = sparing->loose, leaving[OCS_KINDS] = {};
+	const struct ocs_slice *slice = sparing->slice;
 
+	for (uint32_t i = 0; i < slice->n_members; i++) {
+		uint32_t cube = slice->members[i].cube;
+
+		count_ends(&sparing->joints, (struct ocs_member){ cube, sparing->has[cube] },
+			   sparing->loose);
+	}
 	for (size_t i = 0; i < count; i++)
 		count_ends(&sparing->joints, moves[i].from, leaving);
 	for (uint32_t kind = 0; kind < OCS_PLANE_KINDS; kind += 2) {

@@ -3,7 +3,7 @@
 #ifndef OCS_PLACE_H
 #define OCS_PLACE_H
 
-#include <ocs/snapshot.h>
+#include <ocs/topo.h>
 
 #pragma GCC visibility push(default)
 
@@ -31,6 +31,24 @@ struct ocs_move {
 	struct ocs_member from;
 	struct ocs_member to;
 	uint64_t retire;
+};
+
+/**
+ * struct ocs_mending - a graph after some of its hosts are replaced
+ * @moves: one for each host that leaves; those that were asked for come first
+ * @n_moves: the length of @moves
+ * @members: its members
+ * @n_members: the length of @members
+ * @links: all its optical links
+ * @n_links: the length of @links
+ */
+struct ocs_mending {
+	struct ocs_move *moves;
+	size_t n_moves;
+	struct ocs_member *members;
+	uint32_t n_members;
+	struct ocs_link *links;
+	size_t n_links;
 };
 
 /**
@@ -77,6 +95,14 @@ size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
 int ocs_place_graph(const struct ocs_snapshot *snapshot, const struct ocs_limits *limits,
 		    struct ocs_slice *slice, struct ocs_error *error);
 
+/*
+ * ocs_graph_design() without the link ends whose port or switch is out of order,
+ * which it counts in *@n_unusable.
+ */
+int ocs_wire_graph(const struct ocs_snapshot *snapshot, const struct ocs_design *design,
+		   struct ocs_link **links, size_t *n_links, uint32_t *n_unusable,
+		   struct ocs_error *error);
+
 /**
  * ocs_place_spares() - choose spare hosts for a graph whose links are not known
  * @snapshot: as for ocs_place_graph()
@@ -95,6 +121,30 @@ int ocs_place_graph(const struct ocs_snapshot *snapshot, const struct ocs_limits
 int ocs_place_spares(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		     const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
 		     struct ocs_error *error);
+
+/**
+ * ocs_mend_graph() - replace hosts of a graph, and rejoin its loose link ends
+ * @snapshot: as for ocs_place_graph()
+ * @slice: the graph, which is whole hosts
+ * @links: its optical links
+ * @n_links: the length of @links
+ * @limits: where the spares may be
+ * @moves: each comes from another host of @slice
+ * @count: the length of @moves
+ * @mending: the result, for ocs_mending_release() even after a failure
+ * @error: why there is none
+ *
+ * Spares are chosen as by ocs_place_spares(). Every link between hosts that stay
+ * is kept, and the result is connected: a healthy host that is cut off, and that
+ * no loose end reaches, is replaced too.
+ *
+ * Return: 0, or %-ENOSPC.
+ */
+int ocs_mend_graph(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		   const struct ocs_link *links, size_t n_links, const struct ocs_limits *limits,
+		   const struct ocs_move *moves, size_t count, struct ocs_mending *mending,
+		   struct ocs_error *error);
+void ocs_mending_release(struct ocs_mending *mending);
 
 /*
  * The members of a graph after @moves, for the caller to free(); NULL if out of memory.
