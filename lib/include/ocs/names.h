@@ -30,6 +30,8 @@ struct ocs_port_name {
 /* Reads the decimal digits at *@text and moves past them. False if none, or above @max. */
 bool ocs_scan_number(const char **text, uint32_t max, uint32_t *number);
 
+/* Seconds, or a number and one of ms, s, m, h and d. At most ten years; 0 is allowed. */
+int ocs_parse_duration(const char *text, uint64_t *ms, struct ocs_error *error);
 int ocs_parse_port(const char *text, struct ocs_port_name *port, struct ocs_error *error);
 /* A cube, a host or a chip. The snapshot needs its pod and its hosts. */
 int ocs_parse_chips(const struct ocs_snapshot *snapshot, const char *text, struct ocs_member *chips,
