@@ -25,10 +25,11 @@ all: user modules
 include tools/build/user.mk
 include tools/build/modules.mk
 include tools/build/fuzz.mk
+include tools/build/ocsd.mk
 
 define help
 Build and install only:
-  make             libocs, ocsctl, and the modules for KDIR (default: the running kernel)
+  make             libocs, ocsctl, ocsd, and the modules for KDIR (default: the running kernel)
   make install     install them under DESTDIR and PREFIX ($(PREFIX))
   make clean       remove build/
 These first install the Debian packages that they lack, and say which:
