@@ -26,6 +26,7 @@ include tools/build/user.mk
 include tools/build/modules.mk
 include tools/build/fuzz.mk
 include tools/build/ocsd.mk
+include tools/build/mock.mk
 
 define help
 Build and install only:

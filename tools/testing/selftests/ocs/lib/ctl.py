@@ -41,7 +41,11 @@ def cubes_of(name):
 
 def mirrors():
     """Map (switch, A port) to (B port or 0, moves)."""
-    words = MIRRORS.read_text().split()
+    return parse_mirrors(MIRRORS.read_text())
+
+
+def parse_mirrors(text):
+    words = text.split()
     return dict(zip(zip(words[0::4], map(int, words[1::4])),
                     zip(map(int, words[2::4]), map(int, words[3::4]))))
 
