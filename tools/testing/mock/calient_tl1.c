@@ -137,14 +137,20 @@ static enum mock_tl1_error deactivate(struct mock_tl1 *tl1)
 	return set_active(tl1, false);
 }
 
-static enum mock_tl1_error delete (struct mock_tl1 *tl1) {
-	struct mock_switch *sw = tl1->sw; struct connection c;
+static enum mock_tl1_error delete_one(struct mock_tl1 *tl1)
+{
+	struct mock_switch *sw = tl1->sw;
+	struct connection c;
 
-		if (!find(tl1, &c)) return MOCK_TL1_BAD_ARGUMENT;
-		if ((sw->options.needs_canc && !mock_port(sw, MOCK_A, c.a)->inactive) ||
-		    mock_may_part(sw, c.a) ||
-		    (c.two_way && mock_may_part(sw, c.b))) return MOCK_TL1_FAILED;
-		mock_part(sw, c.a); if (c.two_way) mock_part(sw, c.b); return MOCK_TL1_COMPLD;
+	if (!find(tl1, &c))
+		return MOCK_TL1_BAD_ARGUMENT;
+	if ((sw->options.needs_canc && !mock_port(sw, MOCK_A, c.a)->inactive) ||
+	    mock_may_part(sw, c.a) || (c.two_way && mock_may_part(sw, c.b)))
+		return MOCK_TL1_FAILED;
+	mock_part(sw, c.a);
+	if (c.two_way)
+		mock_part(sw, c.b);
+	return MOCK_TL1_COMPLD;
 }
 
 static enum mock_tl1_error delete_all(struct mock_tl1 *tl1)
@@ -273,7 +279,7 @@ static const struct mock_tl1_verb verbs[] = {
 	{ "ENT-CRS", create, true },
 	{ "ACT-CRS", activate, true },
 	{ "CANC-CRS", deactivate, true },
-	{ "DLT-CRS", delete, true },
+	{ "DLT-CRS", delete_one, true },
 	{ "DLT-CRS-ALL", delete_all, true },
 	{ "RTRV-CRS", connections, false },
 	{},

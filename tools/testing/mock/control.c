@@ -160,7 +160,7 @@ static const char *add(struct mock *mock, const char *name, char *args, FILE *ou
 	sw = mock_must(calloc(1, sizeof(*sw)));
 	sw->mock = mock;
 	sw->protocol = protocol;
-	strcpy(sw->name, name);
+	snprintf(sw->name, sizeof(sw->name), "%s", name);
 	mock_options_init(&sw->options, protocol);
 	wrong = set(sw, args, out);
 	if (!wrong && !mock_listen(sw))

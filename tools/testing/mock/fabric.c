@@ -76,7 +76,7 @@ static void move_b(struct mock_switch *sw, int b, int a)
 	sw->ports[MOCK_B][b].aim = a;
 }
 
-static void move(struct mock_switch *sw, int a, int b)
+static void point(struct mock_switch *sw, int a, int b)
 {
 	struct mock_port *port = &sw->ports[MOCK_A][a];
 
@@ -117,8 +117,8 @@ void mock_steer(struct mock_switch *sw, int a)
 	if (!can_move(sw, a, b))
 		return;
 	if (other && other != a)
-		move(sw, other, 0);
-	move(sw, a, b);
+		point(sw, other, 0);
+	point(sw, a, b);
 }
 
 enum mock_verdict mock_may_part(struct mock_switch *sw, int a)
@@ -189,7 +189,7 @@ void mock_power_cut(struct mock_switch *sw)
 {
 	for (int a = 1; a <= sw->n_ports[MOCK_A]; a++) {
 		forget(sw, a);
-		move(sw, a, 0);
+		point(sw, a, 0);
 	}
 	for (int side = MOCK_A; side <= MOCK_B; side++)
 		for (int i = 1; i <= sw->n_ports[side]; i++)

@@ -28,36 +28,43 @@ enum mock_side {
 	MOCK_A,
 	MOCK_B
 };
+
 enum mock_monitors {
 	MOCK_MONITORS_NONE,
 	MOCK_MONITORS_EGRESS,
 	MOCK_MONITORS_ALL
 };
+
 enum mock_stuck {
 	MOCK_STUCK_IGNORE,
 	MOCK_STUCK_REFUSE,
 	MOCK_STUCK_LIST
 };
+
 enum mock_join {
 	MOCK_JOIN_SEMICOLON,
 	MOCK_JOIN_LINES,
 	MOCK_JOIN_FIRST
 };
+
 enum mock_boot {
 	MOCK_BOOT_DARK,
 	MOCK_BOOT_REST,
 	MOCK_BOOT_AUT
 };
+
 enum mock_drop {
 	MOCK_DROP_BEFORE = 1,
 	MOCK_DROP_AFTER,
 	MOCK_DROP_MIDWAY
 };
+
 enum mock_endless {
 	MOCK_ENDLESS_LINE = 1,
 	MOCK_ENDLESS_ROWS,
 	MOCK_ENDLESS_REPORTS
 };
+
 enum mock_garble {
 	MOCK_GARBLE_BYTES = 1,
 	MOCK_GARBLE_CUT,

@@ -64,14 +64,18 @@ static enum mock_tl1_error add(struct mock_tl1 *tl1)
 }
 
 /* The pair form, which has a comma, is no list. */
-static enum mock_tl1_error delete (struct mock_tl1 *tl1) {
+static enum mock_tl1_error delete_ports(struct mock_tl1 *tl1)
+{
 	struct mock_list list;
 
-		if (!strcasecmp(tl1->aid, "ALL")){ tl1->sw->counts.delete_alls++;
-						   mock_part_all(tl1->sw); return MOCK_TL1_COMPLD;
-}
-if (!read_ports(tl1, tl1->aid, &list) || !list.count) return MOCK_TL1_BAD_ARGUMENT;
-return mock_tl1_error_of(mock_polatis_delete(tl1->sw, &list));
+	if (!strcasecmp(tl1->aid, "ALL")) {
+		tl1->sw->counts.delete_alls++;
+		mock_part_all(tl1->sw);
+		return MOCK_TL1_COMPLD;
+	}
+	if (!read_ports(tl1, tl1->aid, &list) || !list.count)
+		return MOCK_TL1_BAD_ARGUMENT;
+	return mock_tl1_error_of(mock_polatis_delete(tl1->sw, &list));
 }
 
 static enum mock_tl1_error patches(struct mock_tl1 *tl1)
@@ -196,7 +200,7 @@ static const struct mock_tl1_verb verbs[] = {
 	{ "RTRV-EQPT", equipment, false },
 	{ "ED-EQPT", mock_tl1_accept, false },
 	{ "ENT-PATCH", add, true },
-	{ "DLT-PATCH", delete, true },
+	{ "DLT-PATCH", delete_ports, true },
 	{ "RTRV-PATCH", patches, false },
 	{ "OPR-PORT-SHUTTER", close_shutters, true },
 	{ "RLS-PORT-SHUTTER", open_shutters, true },

@@ -63,7 +63,8 @@ static const char *ask(const char *text, const char *wanted)
 static void scpi_takes_over_and_resets_in_silence(void **state)
 {
 	start("add s polatis-scpi size=3x3 split=2");
-	assert_string_equal(ask(":oxc:swit:conn:add (@1,2),(@4,5)\nOXC:SWITCH:CONN:ADD (@3),(@4); stat?\n",
+	assert_string_equal(ask(":oxc:swit:conn:add (@1,2),(@4,5)\n"
+				"OXC:SWITCH:CONN:ADD (@3),(@4); stat?\n",
 				"\n"),
 			    "(@2,3),(@5,4)\r\n");
 	ask(":oxc:swit:conn:add (@1,2),(@6,7)\n:syst:err:all?;*opc?\n",
