@@ -71,10 +71,11 @@ static void print_created(const struct call *call, const struct ocs_result *resu
 	uint32_t hosts = ocs_count_hosts(&result->snapshot->pod, slice->members, slice->n_members);
 	const char *what = call->flags & OCS_DRY_RUN ? "dry run: would create" : "created";
 
-	printf("%s %s: %s %s", result->transaction.repeated ? "already have" : what, slice->name,
-	       ocs_shape_text(slice->shape).text,
-	       slice->topology == OCS_TOPOLOGY_TWISTED ? "twisted torus"
-						       : ocs_topology_name(slice->topology));
+	printf("%s %s: ", result->transaction.repeated ? "already have" : what, slice->name);
+	if (slice->topology != OCS_TOPOLOGY_GRAPH)
+		printf("%s ", ocs_shape_text(slice->shape).text);
+	printf("%s", slice->topology == OCS_TOPOLOGY_TWISTED ? "twisted torus"
+							     : ocs_topology_name(slice->topology));
 	if (call->options[OPT_TYPE])
 		printf(" (%s)", call->options[OPT_TYPE]);
 	printf(", %u chip%s, %u host%s, %u cube%s", slice->n_chips, plural(slice->n_chips), hosts,

@@ -11,6 +11,8 @@ struct creation {
 	const struct ocs_request *request;
 	struct ocs_result *result;
 	struct ocs_error *error;
+	/* NULL unless it is a graph. */
+	const struct ocs_planner *planner;
 	struct ocs_preflight preflight;
 	unsigned int parts;
 	unsigned int waits;
@@ -34,22 +36,64 @@ static uint64_t digest_of(const struct ocs_limits *limits)
 	return mix(mix(0, limits->on, limits->n_on), limits->avoid, limits->n_avoid);
 }
 
-static int send_slice(struct creation *creation, const struct ocs_slice *slice)
+static uint64_t number_of(struct ocs_end end)
+{
+	return (uint64_t)end.cube << 16 | end.chip << 8 | end.dir;
+}
+
+/* The same for any order of the links, and of the ends of each. */
+static uint64_t digest_of_links(const struct ocs_link *links, size_t count)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		uint64_t one = number_of(links[i].end), other = number_of(links[i].peer);
+		const struct ocs_member both = { MIN(one, other), MAX(one, other) };
+		uint64_t hash = mix(0, &both, 1);
+
+		sum += mix(hash, &both, 1);
+	}
+	return sum;
+}
+
+static int plan_links(const struct ocs_planner *planner, const struct ocs_snapshot *snapshot,
+		      const struct ocs_limits *limits, struct ocs_layout *layout,
+		      struct ocs_error *error)
+{
+	const struct ocs_request *request = planner->data;
+
+	return ocs_place_links(snapshot, request->links, request->n_links, limits, layout, error);
+}
+
+static void begin_request(struct creation *creation, const struct ocs_request *request,
+			  enum ocs_topology topology)
+{
+	struct ocs_client *client = creation->client;
+
+	ocs_begin_slice(client, OCS_CMD_SLICE_NEW, request);
+	mnl_attr_put_u8(client->request, OCS_A_TOPOLOGY, topology);
+	if (topology != OCS_TOPOLOGY_GRAPH)
+		ocs_put_xyz(client, OCS_A_SHAPE, request->shape);
+}
+
+static int send_slice(struct creation *creation, const struct ocs_slice *slice,
+		      const struct ocs_link *links, size_t n_links)
 {
 	struct ocs_request request = *creation->request;
 	struct ocs_client *client = creation->client;
 	int err;
 
 	request.id = request.id ?: slice->id;
-	ocs_begin_slice(client, OCS_CMD_SLICE_NEW, &request);
-	mnl_attr_put_u8(client->request, OCS_A_TOPOLOGY, slice->topology);
-	ocs_put_xyz(client, OCS_A_SHAPE, request.shape);
+	begin_request(creation, &request, slice->topology);
 	mnl_attr_put_u64(client->request, OCS_A_DIGEST, creation->digest);
-	err = ocs_reserve(client, (size_t)slice->n_members * OCS_NEST_SIZE, creation->error);
+	err = ocs_reserve(client, (slice->n_members + n_links) * OCS_NEST_SIZE, creation->error);
 	if (err)
 		return err;
 	for (uint32_t i = 0; i < slice->n_members; i++)
 		ocs_put_member(client, &slice->members[i]);
+	for (size_t i = 0; i < n_links; i++)
+		ocs_put_link(client,
+			     &(struct ocs_neighbour){ .link = links[i], .heard = OCS_HEARD_PEER });
 	return ocs_transact(client, request.flags, &creation->result->transaction, creation->error);
 }
 
@@ -66,15 +110,17 @@ static int repeat(struct creation *creation, const struct ocs_slice *old)
 {
 	const struct ocs_request *request = creation->request;
 	struct ocs_result *result = creation->result;
-	struct ocs_fitting fitting;
-	int err;
+	struct ocs_fitting fitting = { .topology = OCS_TOPOLOGY_GRAPH };
+	int err = 0;
 
-	err = ocs_shape_fit(&result->snapshot->pod, request->shape, request->twisted, &fitting,
-			    creation->error);
+	if (!creation->planner)
+		err = ocs_shape_fit(&result->snapshot->pod, request->shape, request->twisted,
+				    &fitting, creation->error);
 	if (err)
 		return err;
 	err = send_slice(creation,
-			 &(struct ocs_slice){ .id = old->id, .topology = fitting.topology });
+			 &(struct ocs_slice){ .id = old->id, .topology = fitting.topology }, NULL,
+			 0);
 	if (err == -EEXIST && old->topology != OCS_TOPOLOGY_GRAPH)
 		ocs_error_add(creation->error, " is a %s %s in pod %s%s%s",
 			      ocs_shape_text(old->shape).text, ocs_topology_name(old->topology),
@@ -113,26 +159,49 @@ static int record(struct creation *creation, struct ocs_slice *slice)
 	return 0;
 }
 
+/* The members of @layout pass to @slice. */
+static int place(struct creation *creation, const struct ocs_limits *limits,
+		 struct ocs_slice *slice, struct ocs_layout *layout)
+{
+	const struct ocs_snapshot *snapshot = creation->result->snapshot;
+	const struct ocs_planner *planner = creation->planner;
+	int err;
+
+	if (!planner) {
+		memcpy(slice->shape, creation->request->shape, sizeof(slice->shape));
+		return ocs_place(snapshot, creation->request->twisted, limits, slice,
+				 creation->error);
+	}
+	err = planner->plan(planner, snapshot, limits, layout, creation->error);
+	slice->topology = OCS_TOPOLOGY_GRAPH;
+	slice->members = layout->members;
+	slice->n_members = layout->n_members;
+	for (size_t i = 0; i < layout->n_members && !err; i++) {
+		if (layout->members[i].cube >= snapshot->pod.n_cubes)
+			return ocs_fail(creation->error, -EINVAL, "the pod has no cube c%u",
+					layout->members[i].cube);
+		slice->n_chips += ocs_popcount(layout->members[i].chips);
+	}
+	return err;
+}
+
 static int place_and_send(struct creation *creation, struct ocs_limits *limits)
 {
 	const struct ocs_transaction *transaction = &creation->result->transaction;
 	const struct ocs_snapshot *snapshot = creation->result->snapshot;
 	struct ocs_preflight *preflight = &creation->preflight;
 	struct ocs_slice slice = {};
+	struct ocs_layout layout = {};
 	int err;
 
-	memcpy(slice.shape, creation->request->shape, sizeof(slice.shape));
 	err = ocs_preflight_limit(preflight, &snapshot->pod, limits, creation->error);
-	if (!err)
-		err = ocs_place(snapshot, creation->request->twisted, limits, &slice,
-				creation->error);
-	if (err)
-		return err;
+	err = err ?: place(creation, limits, &slice, &layout);
 
 	memset(preflight->is_new, 0, sizeof(preflight->is_new));
-	for (uint32_t i = 0; i < slice.n_members; i++)
+	for (uint32_t i = 0; i < slice.n_members && !err; i++)
 		preflight->is_new[slice.members[i].cube] = true;
-	err = send_slice(creation, &slice);
+	err = err ?: send_slice(creation, &slice, layout.links, layout.n_links);
+	free(layout.links);
 	/* A twin of this request came first, and has other members than these. */
 	if (err == -EEXIST || (!err && transaction->repeated))
 		err = -EAGAIN;
@@ -152,8 +221,8 @@ static int check_labels(struct creation *creation)
 	/* The kernel checks the labels first, and then finds no slice with this id. */
 	request.id = UINT32_MAX;
 	request.flags = OCS_DRY_RUN;
-	ocs_begin_slice(creation->client, OCS_CMD_SLICE_NEW, &request);
-	ocs_put_xyz(creation->client, OCS_A_SHAPE, request.shape);
+	begin_request(creation, &request,
+		      creation->planner ? OCS_TOPOLOGY_GRAPH : OCS_TOPOLOGY_TORUS);
 	switch (ocs_transact(creation->client, 0, &transaction, &error)) {
 	case -EINVAL:
 		*creation->error = error;
@@ -187,7 +256,7 @@ static int try_once(struct creation *creation)
 		err = ocs_snapshot_take(creation->client, &query, &result->snapshot,
 					creation->error);
 	err = err ?: ocs_read_limits(result->snapshot, request, &limits, creation->error);
-	creation->digest = digest_of(&limits);
+	creation->digest = digest_of(&limits) + (creation->planner ? creation->planner->digest : 0);
 	if (!err)
 		err = existing ? repeat(creation, existing->slices)
 			       : place_and_send(creation, &limits);
@@ -239,12 +308,21 @@ int ocs_slice_create(struct ocs_client *client, const struct ocs_request *reques
 				     .result = result,
 				     .error = error,
 				     .parts = OCS_PART_CUBES | OCS_PART_HOSTS };
+	const struct ocs_planner given = { plan_links, OCS_PART_SWITCHES | OCS_PART_CABLES,
+					   digest_of_links(request->links, request->n_links),
+					   request };
 	struct ocs_patience patience = { .flags = request->flags };
 	int err;
 
 	*result = (struct ocs_result){};
 	if (!request->name)
 		return ocs_fail(error, -EINVAL, "a slice needs a name");
+	if (!!request->links + !!request->planner + (request->shape[0] || request->twisted) > 1)
+		return ocs_fail(error, -EINVAL,
+				"a slice has only one of a shape, links and a planner");
+	creation.planner = request->links ? &given : request->planner;
+	if (creation.planner)
+		creation.parts |= creation.planner->parts;
 	do
 		err = try_once(&creation);
 	while (should_try_again(&creation, err, &patience));

@@ -70,4 +70,12 @@ static inline bool ocs_cable_is_duplex(const struct ocs_cable *cable)
 	return cable->port[OCS_SIDE_A] && cable->port[OCS_SIDE_B];
 }
 
+/* Can circuits make a link of these two? */
+static inline bool ocs_cables_can_join(const struct ocs_cable *one, const struct ocs_cable *other)
+{
+	return one != other && one->switch_id == other->switch_id &&
+	       !one->port[OCS_SIDE_A] == !other->port[OCS_SIDE_B] &&
+	       !one->port[OCS_SIDE_B] == !other->port[OCS_SIDE_A];
+}
+
 #endif

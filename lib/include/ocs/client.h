@@ -147,6 +147,23 @@ struct ocs_transaction {
 };
 
 /**
+ * struct ocs_planner - chooses the members and links of a graph slice
+ * @plan: fills in a zeroed layout, whose arrays its caller frees even after a failure, or returns
+ *	an error as ocs_place() does. It is called again after a lost race or a failed preflight.
+ * @parts: enum ocs_part, for what it needs in the snapshot beside the pod, cubes and hosts
+ * @digest: stands for what is asked; a request repeats another only if these are equal
+ * @data: for @plan
+ */
+struct ocs_planner {
+	int (*plan)(const struct ocs_planner *planner, const struct ocs_snapshot *snapshot,
+		    const struct ocs_limits *limits, struct ocs_layout *layout,
+		    struct ocs_error *error);
+	unsigned int parts;
+	uint64_t digest;
+	const void *data;
+};
+
+/**
  * struct ocs_request - a change to a slice; each call reads the fields that apply to it
  * @flags: enum ocs_flag
  * @pod: its pod
@@ -159,6 +176,9 @@ struct ocs_transaction {
  * @what: the chip, host or cube to swap out, or NULL for all that failed
  * @on: where to place it or the replacement, as for ocs_parse_chips_list(); or NULL
  * @avoid: where not to, or NULL
+ * @links: to create a graph in place of a shape, as for ocs_place_links(); or NULL
+ * @n_links: the length of @links
+ * @planner: to create a graph that this chooses, or NULL
  */
 struct ocs_request {
 	unsigned int flags;
@@ -172,6 +192,9 @@ struct ocs_request {
 	const char *what;
 	const char *on;
 	const char *avoid;
+	const struct ocs_link *links;
+	size_t n_links;
+	const struct ocs_planner *planner;
 };
 
 #define OCS_MAX_SET_ASIDE 16

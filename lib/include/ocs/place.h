@@ -52,6 +52,20 @@ struct ocs_mending {
 };
 
 /**
+ * struct ocs_layout - what a graph slice is made of; both arrays come from malloc()
+ * @members: in the order of their ranks
+ * @n_members: the length of @members
+ * @links: those that need circuits
+ * @n_links: the length of @links
+ */
+struct ocs_layout {
+	struct ocs_member *members;
+	size_t n_members;
+	struct ocs_link *links;
+	size_t n_links;
+};
+
+/**
  * ocs_place() - choose the members of a new slice
  * @snapshot: the pod
  * @twisted: whether its torus is twisted
@@ -66,6 +80,21 @@ struct ocs_mending {
  */
 int ocs_place(const struct ocs_snapshot *snapshot, bool twisted, const struct ocs_limits *limits,
 	      struct ocs_slice *slice, struct ocs_error *error);
+
+/**
+ * ocs_place_links() - lay out a graph whose links are given
+ * @snapshot: the pod, with its switches and cables too
+ * @links: optical ones, and copper ones, which are checked and need no circuit
+ * @count: the length of @links
+ * @limits: where it may go
+ * @layout: gets every host that a link ends on; the caller frees its arrays, even after a failure
+ * @error: why not; its item is the link to blame, if one is
+ *
+ * Return: 0, %-EINVAL if it can never be wired, or %-ENOSPC if its hosts are not free now.
+ */
+int ocs_place_links(const struct ocs_snapshot *snapshot, const struct ocs_link *links, size_t count,
+		    const struct ocs_limits *limits, struct ocs_layout *layout,
+		    struct ocs_error *error);
 
 /* Fill in where each of @moves goes to, or return -ENOSPC. They are members of @slice. */
 int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,

@@ -381,6 +381,15 @@ uint32_t ocs_count_hosts(const struct ocs_pod *pod, const struct ocs_member *mem
 /* The chips of a slice with members, by rank, for the caller to free(); NULL if out of memory. */
 struct ocs_chip *ocs_slice_chips(const struct ocs_pod *pod, const struct ocs_slice *slice);
 
+/* The chip next to @end in its cube, facing it. False if the link of @end leaves the cube. */
+bool ocs_copper_peer(const struct ocs_pod *pod, struct ocs_end end, struct ocs_end *peer);
+/*
+ * Each link that a slice should have, copper or optical, once; by member, then chip. The snapshot
+ * needs its switches, cables and wiring, and the slice its members. The caller frees *@links.
+ */
+int ocs_slice_links(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		    struct ocs_link **links, size_t *count, struct ocs_error *error);
+
 #pragma GCC visibility pop
 
 #endif
