@@ -33,7 +33,8 @@ static int number_existing(struct ocs_client *client, const struct ocs_snapshot 
 	if (err)
 		return err;
 	*first = OCS_NONE;
-	if (old->n_cables == plan->n_cables && !memcmp(&old->pod, &plan->pod, sizeof(old->pod)))
+	if (old->n_cables == plan->n_cables &&
+	    !memcmp(&old->pod, &plan->pod, offsetof(struct ocs_pod, firmware)))
 		*first = number_of(ocs_switch_by_id(old, old->cables->switch_id));
 	if (*first == OCS_NONE)
 		err = ocs_fail(error, -EEXIST, "pod %s exists, with %u cubes; destroy it first",
