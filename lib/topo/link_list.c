@@ -28,7 +28,9 @@ struct list {
 	uint32_t degree[OCS_MAX_GRAPH_CHIPS];
 };
 
-static const struct ocs_pod geometry = { "file", { 4, 4, 4 }, { 2, 2, 1 }, OCS_MAX_CUBES, 7 };
+static const struct ocs_pod geometry = {
+	"file", { 4, 4, 4 }, { 2, 2, 1 }, OCS_MAX_CUBES, 7, false
+};
 
 static int read_line(struct list *list, char *line, struct ocs_error *error)
 {
