@@ -18,18 +18,6 @@
 struct ocs_switch;
 
 /**
- * enum ocs_op_type - what to do to a port
- * @OCS_OP_STEER: break the circuit of an A port, if any, then make another, if any
- * @OCS_OP_BLOCK: stop the light at a port and keep its circuit
- * @OCS_OP_UNBLOCK: let it through again
- */
-enum ocs_op_type {
-	OCS_OP_STEER,
-	OCS_OP_BLOCK,
-	OCS_OP_UNBLOCK,
-};
-
-/**
  * struct ocs_op - one step of a batch
  * @type: enum ocs_op_type
  * @side: enum ocs_side of @port; always A for %OCS_OP_STEER
@@ -52,6 +40,7 @@ struct ocs_op {
  * @peer: on an A port, the B port that it is joined to, or 0
  * @blocked: the port is blocked
  * @failed: its mirror does not tune
+ * @late: on an A port, a batch that was answered with an error made its circuit after all
  * @power: light sent into an A port or out of a B port, in thousandths of a dBm
  * @loss: on an A port, the loss of its circuit in thousandths of a dB
  */
@@ -59,6 +48,7 @@ struct ocs_reading {
 	u16 peer;
 	bool blocked;
 	bool failed;
+	bool late;
 	s32 power;
 	s32 loss;
 };

@@ -236,7 +236,7 @@ int ocs_batch_take_readings(struct ocs_switch *sw)
 			ours = peer && ocs_across(port, peer)->ours;
 		} else {
 			ours = (peer == port->peer && port->ours) || peer == port->maybe ||
-			       peer == port->want;
+			       peer == port->want || reading_of(port)->late;
 			if (peer)
 				b_readings[peer - 1].peer = port->number;
 		}

@@ -446,6 +446,10 @@ void ocs_switch_enter(struct ocs_switch *sw, enum ocs_switch_state state);
 void ocs_driver_init(struct ocs_switch *sw);
 void ocs_driver_kick(struct ocs_switch *sw);
 
+/* user_driver.c */
+void ocs_user_drivers_socket_closed(u32 portid);
+void ocs_user_drivers_exit(void);
+
 /* batch.c */
 void ocs_batch_add_ops(struct ocs_switch *sw);
 void ocs_batch_clear_readings(struct ocs_switch *sw);

@@ -21,6 +21,7 @@ static int socket_closed(struct notifier_block *block, unsigned long event, void
 	if (event == NETLINK_URELEASE && socket->protocol == NETLINK_GENERIC &&
 	    net_eq(socket->net, &init_net)) {
 		ocs_recorder_socket_closed(socket->portid);
+		ocs_user_drivers_socket_closed(socket->portid);
 		ocs_reaper_socket_closed(socket->portid);
 	}
 	return NOTIFY_DONE;
@@ -55,7 +56,7 @@ err_wq:
 	return err;
 }
 
-/* Drivers pin the module, so none is left: no transaction runs and no mirror moves. */
+/* Kernel drivers pin the module and the others go first, so no mirror moves. */
 static void __exit ocs_exit(void)
 {
 	struct ocs_switch *sw;
@@ -63,6 +64,7 @@ static void __exit ocs_exit(void)
 	struct ocs_pod *pod;
 	unsigned long id;
 
+	ocs_user_drivers_exit();
 	netlink_unregister_notifier(&socket_notifier);
 	ocs_recorder_exit();
 	ocs_reaper_exit();

@@ -43,6 +43,17 @@ const struct nla_policy ocs_member_nl_policy[OCS_A_MEMBER_CHIPS + 1] = {
 	[OCS_A_MEMBER_CHIPS] = { .type = NLA_U64, },
 };
 
+const struct nla_policy ocs_reading_nl_policy[OCS_A_READING_LOSS + 1] = {
+	[OCS_A_READING_SIDE] = NLA_POLICY_MAX(NLA_U8, 1),
+	[OCS_A_READING_PORT] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+	[OCS_A_READING_PEER] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+	[OCS_A_READING_BLOCKED] = { .type = NLA_FLAG, },
+	[OCS_A_READING_FAILED] = { .type = NLA_FLAG, },
+	[OCS_A_READING_LATE] = { .type = NLA_FLAG, },
+	[OCS_A_READING_POWER] = { .type = NLA_S32, },
+	[OCS_A_READING_LOSS] = { .type = NLA_S32, },
+};
+
 const struct nla_policy ocs_suspect_nl_policy[OCS_A_SUSPECT_PORT + 1] = {
 	[OCS_A_SUSPECT_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
 	[OCS_A_SUSPECT_SIDE] = NLA_POLICY_MAX(NLA_U8, 1),
@@ -383,8 +394,44 @@ const struct nla_policy ocs_wiring_restore_nl_policy[OCS_A_PAIRS + 1] = {
 	[OCS_A_PAIRS] = { .type = NLA_BINARY, },
 };
 
+/* OCS_CMD_DRIVER_REGISTER - do */
+const struct nla_policy ocs_driver_register_nl_policy[OCS_A_TIMEOUT + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_DRIVER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_A_PORTS] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+	[OCS_A_B_PORTS] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
+	[OCS_A_TIMEOUT] = NLA_POLICY_MIN(NLA_U32, 1),
+	[OCS_A_LOSS_BUDGET] = { .type = NLA_S32, },
+};
+
+/* OCS_CMD_DRIVER_STATE - do */
+const struct nla_policy ocs_driver_state_nl_policy[OCS_A_SWITCH_STATE + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SWITCH_STATE] = NLA_POLICY_MAX(NLA_U8, 2),
+};
+
+/* OCS_CMD_DRIVER_CHANGED - do */
+const struct nla_policy ocs_driver_changed_nl_policy[OCS_A_SWITCH + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+};
+
+/* OCS_CMD_DRIVER_FETCH - do */
+const struct nla_policy ocs_driver_fetch_nl_policy[OCS_A_INDEX + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_INDEX] = { .type = NLA_U32, },
+};
+
+/* OCS_CMD_DRIVER_DONE - do */
+const struct nla_policy ocs_driver_done_nl_policy[OCS_A_READING + 1] = {
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_BATCH] = { .type = NLA_U32, },
+	[OCS_A_FAILED_OP] = { .type = NLA_U32, },
+	[OCS_A_UNKNOWN] = { .type = NLA_FLAG, },
+	[OCS_A_READING] = NLA_POLICY_NESTED(ocs_reading_nl_policy),
+};
+
 /* Ops table for ocs */
-const struct genl_ops ocs_nl_ops[38] = {
+const struct genl_ops ocs_nl_ops[43] = {
 	{
 		.cmd		= OCS_CMD_SWITCH_GET,
 		.doit		= ocs_nl_switch_get_doit,
@@ -649,6 +696,41 @@ const struct genl_ops ocs_nl_ops[38] = {
 		.doit		= ocs_nl_wiring_restore_doit,
 		.policy		= ocs_wiring_restore_nl_policy,
 		.maxattr	= OCS_A_PAIRS,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_DRIVER_REGISTER,
+		.doit		= ocs_nl_driver_register_doit,
+		.policy		= ocs_driver_register_nl_policy,
+		.maxattr	= OCS_A_TIMEOUT,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_DRIVER_STATE,
+		.doit		= ocs_nl_driver_state_doit,
+		.policy		= ocs_driver_state_nl_policy,
+		.maxattr	= OCS_A_SWITCH_STATE,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_DRIVER_CHANGED,
+		.doit		= ocs_nl_driver_changed_doit,
+		.policy		= ocs_driver_changed_nl_policy,
+		.maxattr	= OCS_A_SWITCH,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_DRIVER_FETCH,
+		.doit		= ocs_nl_driver_fetch_doit,
+		.policy		= ocs_driver_fetch_nl_policy,
+		.maxattr	= OCS_A_INDEX,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_DRIVER_DONE,
+		.doit		= ocs_nl_driver_done_doit,
+		.policy		= ocs_driver_done_nl_policy,
+		.maxattr	= OCS_A_READING,
 		.flags		= GENL_ADMIN_PERM,
 	},
 };

@@ -16,6 +16,7 @@ extern const struct nla_policy ocs_cable_nl_policy[OCS_A_CABLE_B + 1];
 extern const struct nla_policy ocs_host_nl_policy[OCS_A_HOST_NAME + 1];
 extern const struct nla_policy ocs_link_nl_policy[OCS_A_LINK_LIT + 1];
 extern const struct nla_policy ocs_member_nl_policy[OCS_A_MEMBER_CHIPS + 1];
+extern const struct nla_policy ocs_reading_nl_policy[OCS_A_READING_LOSS + 1];
 extern const struct nla_policy ocs_suspect_nl_policy[OCS_A_SUSPECT_PORT + 1];
 extern const struct nla_policy ocs_swap_nl_policy[OCS_A_SWAP_RETIRE + 1];
 extern const struct nla_policy ocs_xyz_nl_policy[OCS_A_XYZ_Z + 1];
@@ -96,8 +97,18 @@ extern const struct nla_policy ocs_slice_restore_nl_policy[OCS_A_EXPIRES + 1];
 
 extern const struct nla_policy ocs_wiring_restore_nl_policy[OCS_A_PAIRS + 1];
 
+extern const struct nla_policy ocs_driver_register_nl_policy[OCS_A_TIMEOUT + 1];
+
+extern const struct nla_policy ocs_driver_state_nl_policy[OCS_A_SWITCH_STATE + 1];
+
+extern const struct nla_policy ocs_driver_changed_nl_policy[OCS_A_SWITCH + 1];
+
+extern const struct nla_policy ocs_driver_fetch_nl_policy[OCS_A_INDEX + 1];
+
+extern const struct nla_policy ocs_driver_done_nl_policy[OCS_A_READING + 1];
+
 /* Ops table for ocs */
-extern const struct genl_ops ocs_nl_ops[38];
+extern const struct genl_ops ocs_nl_ops[43];
 
 int ocs_nl_switch_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
@@ -153,6 +164,11 @@ int ocs_nl_record_set_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_restore_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_restore_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_wiring_restore_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_driver_register_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_driver_state_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_driver_changed_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_driver_fetch_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_driver_done_doit(struct sk_buff *skb, struct genl_info *info);
 
 enum {
 	OCS_NLGRP_MONITOR,

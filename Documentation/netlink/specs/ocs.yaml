@@ -131,6 +131,14 @@ definitions:
       - {name: circuits, doc: The pairs that a slice or the operators want on a switch.}
       - {name: doubts, doc: The pairs that nobody wants and that the core may have made.}
       - {name: blocks, doc: The ports that operators have blocked; the other port of a pair is 0.}
+  -
+    type: enum
+    name: op-type
+    name-prefix: ocs-op-
+    entries:
+      - {name: steer, doc: Take an A port from one B port or none to another or none.}
+      - {name: block, doc: Stop the light at a port and keep its circuit.}
+      - {name: unblock, doc: Let it through again.}
 
 attribute-sets:
   -
@@ -284,6 +292,14 @@ attribute-sets:
       - {name: uid, type: u32, doc: The login user of the client; or else its real user.}
       - {name: pid, type: u32}
       - {name: program, type: string}
+      - {name: timeout, type: u32, doc: For one batch; in milliseconds., checks: {min: 1}}
+      - {name: batch, type: u32, doc: Counts the batches of a switch.}
+      - {name: read-all, type: flag, doc: The answer must have a reading of every port.}
+      - {name: op-count, type: u32}
+      - {name: op, type: nest, nested-attributes: op, multi-attr: true}
+      - {name: failed-op, type: u32, multi-attr: true, doc: Its index in the batch.}
+      - {name: unknown, type: flag, doc: What the hardware did is not known.}
+      - {name: reading, type: nest, nested-attributes: reading, multi-attr: true}
   -
     name: xyz
     attributes:
@@ -355,6 +371,25 @@ attribute-sets:
       - {name: b-cube, type: u32}
       - {name: cause, type: u8, enum: cause}
       - {name: side, type: u8, enum: side, doc: Present if one port is to blame.}
+  -
+    name: op
+    attributes:
+      - {name: type, type: u8, enum: op-type}
+      - {name: side, type: u8, enum: side}
+      - {name: port, type: u32}
+      - {name: from, type: u32, doc: The B port to leave; if any.}
+      - {name: to, type: u32, doc: The B port to join; if any.}
+  -
+    name: reading
+    attributes:
+      - {name: side, type: u8, enum: side}
+      - {name: port, type: u32, checks: {min: 1, max: 2048}}
+      - {name: peer, type: u32, doc: On an A port that is joined., checks: {min: 1, max: 2048}}
+      - {name: blocked, type: flag}
+      - {name: failed, type: flag, doc: The mirror does not tune.}
+      - {name: late, type: flag, doc: A batch that had failed made this circuit after all.}
+      - {name: power, type: s32}
+      - {name: loss, type: s32}
 
 operations:
   list:
@@ -798,6 +833,54 @@ operations:
       doc: A pod was deleted.
       notify: pod-get
       mcgrp: monitor
+    -
+      name: driver-register
+      doc: Make this socket the driver of a switch, until it closes.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch, driver, a-ports, b-ports, timeout, loss-budget]
+    -
+      name: driver-state
+      doc: Say whether the switch answers. No batch comes before the first up.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch, switch-state]
+    -
+      name: driver-changed
+      doc: Ask for a batch that reads the switch back.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch]
+    -
+      name: driver-fetch
+      doc: |
+        Get the unanswered batch, with some of its ops from index on. With no
+        such batch, the reply has only the switch.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch, index]
+        reply:
+          attributes: [switch, batch, read-all, op-count, op]
+    -
+      name: driver-done
+      doc: Answer a batch. A port with no reading is parked, and its light unknown.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [switch, batch, failed-op, unknown, reading]
+    -
+      name: driver-ntf
+      doc: There is a batch to fetch. Only the socket of the driver gets this.
+      notify: driver-fetch
 
 mcast-groups:
   list:

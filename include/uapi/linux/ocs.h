@@ -227,6 +227,18 @@ enum ocs_piece {
 	OCS_PIECE_BLOCKS,
 };
 
+/**
+ * enum ocs_op_type
+ * @OCS_OP_STEER: Take an A port from one B port or none to another or none.
+ * @OCS_OP_BLOCK: Stop the light at a port and keep its circuit.
+ * @OCS_OP_UNBLOCK: Let it through again.
+ */
+enum ocs_op_type {
+	OCS_OP_STEER,
+	OCS_OP_BLOCK,
+	OCS_OP_UNBLOCK,
+};
+
 enum {
 	OCS_A_PAD = 1,
 	OCS_A_DRY_RUN,
@@ -318,6 +330,14 @@ enum {
 	OCS_A_UID,
 	OCS_A_PID,
 	OCS_A_PROGRAM,
+	OCS_A_TIMEOUT,
+	OCS_A_BATCH,
+	OCS_A_READ_ALL,
+	OCS_A_OP_COUNT,
+	OCS_A_OP,
+	OCS_A_FAILED_OP,
+	OCS_A_UNKNOWN,
+	OCS_A_READING,
 
 	__OCS_A_MAX,
 	OCS_A_MAX = (__OCS_A_MAX - 1)
@@ -410,6 +430,31 @@ enum {
 };
 
 enum {
+	OCS_A_OP_TYPE = 1,
+	OCS_A_OP_SIDE,
+	OCS_A_OP_PORT,
+	OCS_A_OP_FROM,
+	OCS_A_OP_TO,
+
+	__OCS_A_OP_MAX,
+	OCS_A_OP_MAX = (__OCS_A_OP_MAX - 1)
+};
+
+enum {
+	OCS_A_READING_SIDE = 1,
+	OCS_A_READING_PORT,
+	OCS_A_READING_PEER,
+	OCS_A_READING_BLOCKED,
+	OCS_A_READING_FAILED,
+	OCS_A_READING_LATE,
+	OCS_A_READING_POWER,
+	OCS_A_READING_LOSS,
+
+	__OCS_A_READING_MAX,
+	OCS_A_READING_MAX = (__OCS_A_READING_MAX - 1)
+};
+
+enum {
 	OCS_CMD_SWITCH_GET = 1,
 	OCS_CMD_SWITCH_DEL,
 	OCS_CMD_SWITCH_FENCE,
@@ -455,6 +500,12 @@ enum {
 	OCS_CMD_SWITCH_DEL_NTF,
 	OCS_CMD_POD_NTF,
 	OCS_CMD_POD_DEL_NTF,
+	OCS_CMD_DRIVER_REGISTER,
+	OCS_CMD_DRIVER_STATE,
+	OCS_CMD_DRIVER_CHANGED,
+	OCS_CMD_DRIVER_FETCH,
+	OCS_CMD_DRIVER_DONE,
+	OCS_CMD_DRIVER_NTF,
 
 	__OCS_CMD_MAX,
 	OCS_CMD_MAX = (__OCS_CMD_MAX - 1)
