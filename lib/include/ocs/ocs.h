@@ -2,12 +2,13 @@
 /*
  * libocs. A function that can fail returns 0 or a negative errno, and then puts
  * a message for a person in its struct ocs_error. The library never prints or
- * exits. Only client.h and sim.h touch a socket; the rest is pure logic.
+ * exits. Only client.h, driver.h and sim.h touch a socket; the rest is pure logic.
  */
 #ifndef OCS_OCS_H
 #define OCS_OCS_H
 
 #include <ocs/client.h>
+#include <ocs/driver.h>
 #include <ocs/file.h>
 #include <ocs/names.h>
 #include <ocs/place.h>
