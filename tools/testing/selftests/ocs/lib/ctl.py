@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Drives ocsctl, and reads the simulator's own record."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -9,12 +10,22 @@ from pathlib import Path
 MIRRORS = Path("/sys/kernel/debug/ocs_sim/mirrors")
 # The sanitizer kernel is some ten times slower, so tests give it smaller inputs.
 SLOW = bool(os.environ.get("OCS_DEBUG_KERNEL"))
+# With this set, mock switches behind that driver of ocsd stand in for the simulator.
+DRIVER = os.environ.get("OCS_DRIVER")
+
+
+def standin():
+    """It is built on this module, so it cannot be imported at the top."""
+    return importlib.import_module(".standin", __package__)
 
 
 def attempt(words, *more, **options):
     """Run ocsctl. words is split at spaces; each of more is one argument."""
-    return subprocess.run(["ocsctl", *words.split(), *more], capture_output=True, text=True,
-                          timeout=300, **options)
+    def as_it_is():
+        return subprocess.run(["ocsctl", *words.split(), *more], capture_output=True, text=True,
+                              timeout=300, **options)
+
+    return standin().attempt(words.split(), as_it_is) if DRIVER else as_it_is()
 
 
 def run(words, *more, status=0, **options):
@@ -41,7 +52,7 @@ def cubes_of(name):
 
 def mirrors():
     """Map (switch, A port) to (B port or 0, moves)."""
-    return parse_mirrors(MIRRORS.read_text())
+    return standin().mirrors() if DRIVER else parse_mirrors(MIRRORS.read_text())
 
 
 def parse_mirrors(text):
@@ -64,8 +75,8 @@ class Unchanged:
     """Fails unless the block moves no mirror and leaves slices, marks and circuits as they are."""
 
     def look(self):
-        return MIRRORS.read_text(), [attempt(f"-j {kind} list").stdout
-                                     for kind in ("slice", "chip", "circuit", "pod")]
+        return mirrors() if DRIVER else MIRRORS.read_text(), [
+            attempt(f"-j {kind} list").stdout for kind in ("slice", "chip", "circuit", "pod")]
 
     def __enter__(self):
         self.before = self.look()
