@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <libsmartcols.h>
 #include <locale.h>
+#include <math.h>
 #include <time.h>
 
 #include "ocsctl.h"
@@ -250,6 +251,28 @@ void add_text(struct json_object *object, const char *key, const char *text)
 void add_number(struct json_object *object, const char *key, uint64_t number)
 {
 	check(json_object_object_add(object, key, must(json_object_new_uint64(number))));
+}
+
+/* Fifteen digits hide the noise in the last bits. */
+static struct json_object *new_figure(double value)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%.15g", value);
+	return isfinite(value) ? must(json_object_new_double_s(value, text)) : NULL;
+}
+
+void put_figure(struct output *out, const char *key, double value, const char *text)
+{
+	if (out->json)
+		put_json(out, key, new_figure(value));
+	else
+		put_cell(out, key, isnan(value) ? NULL : text, SCOLS_FL_RIGHT);
+}
+
+void add_figure(struct json_object *object, const char *key, double value)
+{
+	check(json_object_object_add(object, key, new_figure(value)));
 }
 
 struct json_object *append(struct json_object *array, struct json_object *element)

@@ -57,11 +57,14 @@ void put_flag(struct output *out, const char *key, bool flag);
 void put_xyz(struct output *out, const char *key, const uint32_t *xyz, char separator);
 void put_decibels(struct output *out, const char *key, int32_t thousandths);
 void put_time(struct output *out, const char *key, uint64_t ms);
+/* JSON gets @value, or null for NAN; people get @text. */
+void put_figure(struct output *out, const char *key, double value, const char *text);
 /* Takes over @value, and shows only in JSON. */
 void put_json(struct output *out, const char *key, struct json_object *value);
 
 void add_text(struct json_object *object, const char *key, const char *text);
 void add_number(struct json_object *object, const char *key, uint64_t number);
+void add_figure(struct json_object *object, const char *key, double value);
 /* Returns @element, which @array takes over. */
 struct json_object *append(struct json_object *array, struct json_object *element);
 
