@@ -110,6 +110,7 @@ struct command {
 extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
 	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
+extern const struct command plan_commands[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))

@@ -11,11 +11,15 @@
 #include <ocs/driver.h>
 #include <ocs/file.h>
 #include <ocs/names.h>
+#include <ocs/offline.h>
 #include <ocs/place.h>
 #include <ocs/shape.h>
 #include <ocs/sim.h>
+#include <ocs/siting.h>
 #include <ocs/snapshot.h>
 #include <ocs/topo.h>
+#include <ocs/units.h>
+#include <ocs/verdict.h>
 #include <ocs/verify.h>
 
 #endif
