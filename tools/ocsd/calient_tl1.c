@@ -109,7 +109,7 @@ static int greet(struct unit *unit)
 static void fence(struct unit *unit)
 {
 	if (tl1_needs_fence(unit))
-		tl1_ask(unit, "RTRV-NE", "", "", NEED_REPLY, tl1_any_row);
+		tl1_ask(unit, "RTRV-NE", "", "", NEED_REPLY, scan_anything);
 }
 
 static bool take_fibre(struct unit *unit, uint32_t from, uint32_t to, struct mirror state)
@@ -177,9 +177,25 @@ static void ask_power(struct unit *unit, struct ports ports)
 			take_power);
 }
 
+static bool take_tuning(struct unit *unit, const char *row)
+{
+	const char *condition = tl1_field(row, "INOC=");
+	uint32_t a;
+
+	if (!scan_name(unit, &row, &a))
+		return false;
+	unit->mirrors[a].tuning = condition && scan_word(&condition, "INIT");
+	return true;
+}
+
+static void ask_tuning(struct unit *unit, uint32_t a)
+{
+	tl1_ask(unit, "RTRV-PORT", name_of(unit, a), "", NEED_NOTHING, take_tuning);
+}
+
 static void ask_activate(struct unit *unit, uint32_t a, uint32_t b, bool two_way)
 {
-	tl1_begin(unit, "ACT-CRS", NEED_NOTHING, NULL);
+	tl1_begin(unit, "ACT-CRS", NEED_CHANGE, NULL);
 	put_pair(unit, a, ",", b);
 	tl1_tag(unit);
 	link_put(unit, "::");
@@ -190,7 +206,7 @@ static void ask_activate(struct unit *unit, uint32_t a, uint32_t b, bool two_way
 
 static void ask_enter(struct unit *unit, uint32_t a, uint32_t b, bool activate)
 {
-	tl1_begin(unit, "ENT-CRS", NEED_NOTHING, NULL);
+	tl1_begin(unit, "ENT-CRS", NEED_CHANGE, NULL);
 	put_pair(unit, a, ",", b);
 	tl1_end(unit, "::SYSTEM,1WAY");
 	if (activate)
@@ -209,7 +225,7 @@ static void ask_about(struct unit *unit, const char *verb, uint32_t a)
 {
 	const struct mirror *source = &unit->mirrors[source_of(unit, a)];
 
-	tl1_begin(unit, verb, NEED_NOTHING, NULL);
+	tl1_begin(unit, verb, NEED_CHANGE, NULL);
 	tl1_tag(unit);
 	link_put(unit, "::");
 	put_pair(unit, source_of(unit, a), source->two_way ? "-" : ">", source->peer);
@@ -265,6 +281,7 @@ const struct protocol calient_tl1 = {
 	.greet = greet,
 	.ask_circuits = ask_circuits,
 	.ask_power = ask_power,
+	.ask_tuning = ask_tuning,
 	.ask_steer = ask_steer,
 	.ask_shutter = ask_shutter,
 };

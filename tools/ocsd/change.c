@@ -10,7 +10,7 @@
 #include "unit.h"
 
 #define FIRST_PAUSE_MS 20
-#define MAX_PAUSE_MS 80
+#define MAX_PAUSE_MS 60
 #define SPLIT 4
 #define STRAY_LIFE_MS 600000
 
@@ -88,7 +88,7 @@ static void ask_steers(struct unit *unit)
 	struct ports none = unit_list(unit, 2);
 	bool take_over = unit->protocol->takes_over && !unit->change.careful;
 	size_t chunk = unit->change.chunk;
-	bool taken[2 * OCS_MAX_PORTS + 1] = {};
+	bool taken[MAX_UNIT_PORTS + 1] = {};
 
 	for_each_op(op, unit) {
 		if (op->type == OCS_OP_STEER && op->to && is_pending(unit, op)) {
@@ -103,6 +103,7 @@ static void ask_steers(struct unit *unit)
 		    mirror->peer != mirror->goal && !(take_over && (op->to || taken[mirror->peer])))
 			ports_add(&breaks, op->port);
 	}
+	unit->change.last_made = makes.count ? makes.at[makes.count - 1] : 0;
 	/* The last breaks go with the first makes, so that the two can share a settle time. */
 	while (breaks.count > chunk)
 		unit->protocol->ask_steer(unit, ports_take(&breaks, chunk), none);
@@ -149,6 +150,12 @@ bool change_wait(struct unit *unit, size_t unsettled, step_fn look)
 	return true;
 }
 
+static void begin_waiting(struct change *change)
+{
+	change->unsettled = SIZE_MAX;
+	change->pause_ms = FIRST_PAUSE_MS;
+}
+
 static int finish(struct unit *unit)
 {
 	size_t pending = count_pending(unit);
@@ -161,16 +168,46 @@ static int finish(struct unit *unit)
 	unit->change.in_doubt &= pending && !unit->talk.refusal[0];
 	for_each_op(op, unit)
 		op->done = is_done(unit, op);
-	unit->change.unsettled = SIZE_MAX;
-	unit->change.pause_ms = FIRST_PAUSE_MS;
-	return light_read(unit);
+	begin_waiting(&unit->change);
+	if (!unit->change.measured)
+		light_ask(unit);
+	return talk_send(unit, light_judge);
+}
+
+/* A listing that is expected to be the last brings the power along, which saves a round trip. */
+static int list(struct unit *unit, bool last, step_fn next)
+{
+	view_ask(unit, unit->change.has_shutters || unit->change.batch->read_all);
+	unit->change.measured = last;
+	if (last)
+		light_ask(unit);
+	return view_send(unit, next);
 }
 
 static int judge(struct unit *unit);
 
+static int look_again(struct unit *unit)
+{
+	return list(unit, false, judge);
+}
+
+static int watch_last(struct unit *unit);
+
 static int look(struct unit *unit)
 {
-	return view_list(unit, unit->change.has_shutters || unit->change.batch->read_all, judge);
+	if (change_wait(unit, unit->mirrors[unit->change.last_made].tuning, watch_last))
+		return 0;
+	begin_waiting(&unit->change);
+	return list(unit, true, judge);
+}
+
+/* Listing a whole switch again and again, until it has settled, would only slow it down. */
+static int watch_last(struct unit *unit)
+{
+	unit->mirrors[unit->change.last_made].tuning = false;
+	if (unit->change.last_made && unit->protocol->ask_tuning)
+		unit->protocol->ask_tuning(unit, unit->change.last_made);
+	return talk_send(unit, look);
 }
 
 static int send_round(struct unit *unit)
@@ -184,13 +221,12 @@ static int send_round(struct unit *unit)
 		mirror_of(unit, op)->sent |= is_pending(unit, op);
 	change->sent = true;
 	change->in_doubt = true;
-	change->unsettled = SIZE_MAX;
-	change->pause_ms = FIRST_PAUSE_MS;
+	begin_waiting(change);
 	unit->talk.refusal[0] = '\0';
 	ask_shutters(unit, OCS_OP_BLOCK);
 	ask_steers(unit);
 	ask_shutters(unit, OCS_OP_UNBLOCK);
-	return talk_send(unit, look);
+	return talk_send(unit, watch_last);
 }
 
 static int judge(struct unit *unit)
@@ -205,7 +241,7 @@ static int judge(struct unit *unit)
 	}
 	/* Waiting is of no use to what was refused, or was not switched on. */
 	if (change_wait(unit, tuning + (refused || (inactive && !change->careful) ? 0 : pending),
-			look))
+			look_again))
 		return 0;
 	if (!pending || (change->careful && (!refused || change->chunk == 1)))
 		return finish(unit);
@@ -233,7 +269,7 @@ int change_start(struct unit *unit)
 			mirror->goal = unit_port(unit, OCS_SIDE_B, op->to);
 		}
 	}
-	return view_list(unit, change->has_shutters || change->batch->read_all, send_round);
+	return list(unit, !change->batch->n_ops, send_round);
 }
 
 void change_end(struct unit *unit)

@@ -44,11 +44,6 @@ static bool is_unsettled(const struct unit *unit, uint32_t port)
 	       looks_bad(unit, MIN(port, mirror->peer));
 }
 
-static bool is_any(const struct unit *unit, uint32_t port)
-{
-	return true;
-}
-
 static void report(const struct unit *unit, uint32_t port, uint64_t now)
 {
 	const struct mirror *mirror = &unit->mirrors[port], *peer = &unit->mirrors[mirror->peer];
@@ -72,26 +67,44 @@ static void report(const struct unit *unit, uint32_t port, uint64_t now)
 		reading->loss = loss_of(unit, port);
 }
 
-static int judge(struct unit *unit);
-
-static int measure(struct unit *unit, bool (*chosen)(const struct unit *unit, uint32_t port))
+static void ask(struct unit *unit, const bool *chosen)
 {
 	struct ports ports = unit_list(unit, 0);
 
 	for (uint32_t port = 1; port <= unit_n_ports(unit); port++)
-		if (unit->mirrors[port].monitored && chosen(unit, port))
+		if (chosen[port] && unit->mirrors[port].monitored)
 			ports_add(&ports, port);
 	if (ports.count)
 		unit->protocol->ask_power(unit, ports);
-	return talk_send(unit, judge);
+}
+
+/* The listing may be part of the same step, so this goes by where the ports ought to be. */
+void light_ask(struct unit *unit)
+{
+	bool chosen[MAX_UNIT_PORTS + 1] = {};
+
+	for (uint32_t port = 1; port <= unit_n_ports(unit); port++) {
+		struct mirror *mirror = &unit->mirrors[port];
+		uint32_t peer = mirror->moving ? mirror->goal : mirror->known;
+
+		mirror->power = OCS_UNKNOWN;
+		chosen[port] |= unit->change.batch->read_all || (mirror->sent && peer);
+		chosen[peer] |= mirror->sent;
+	}
+	ask(unit, chosen);
 }
 
 static int measure_again(struct unit *unit)
 {
-	return measure(unit, is_unsettled);
+	bool chosen[MAX_UNIT_PORTS + 1] = {};
+
+	for (uint32_t port = 1; port <= unit_n_ports(unit); port++)
+		chosen[port] = is_unsettled(unit, port);
+	ask(unit, chosen);
+	return talk_send(unit, light_judge);
 }
 
-static int judge(struct unit *unit)
+int light_judge(struct unit *unit)
 {
 	uint64_t now = unit_now();
 	size_t unsettled = 0;
@@ -104,11 +117,4 @@ static int judge(struct unit *unit)
 		if (unit->change.batch->read_all || is_new(unit, port))
 			report(unit, port, now);
 	return unit_batch_done(unit);
-}
-
-int light_read(struct unit *unit)
-{
-	for (uint32_t port = 1; port <= unit_n_ports(unit); port++)
-		unit->mirrors[port].power = OCS_UNKNOWN;
-	return measure(unit, unit->change.batch->read_all ? is_any : is_new);
 }

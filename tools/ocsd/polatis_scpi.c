@@ -40,6 +40,14 @@ static bool take_identity(struct unit *unit, const char *line)
 	return true;
 }
 
+/* Like: -222, "Data out of range" */
+static bool is_error(const char *line)
+{
+	char *rest;
+
+	return strtol(line, &rest, 10) && *rest == ',' && strchr(rest, '"');
+}
+
 static int take_line(struct unit *unit, const char *line)
 {
 	struct talk *talk = &unit->talk;
@@ -53,15 +61,20 @@ static int take_line(struct unit *unit, const char *line)
 		return talk_malformed(unit, line);
 	request = &talk->requests[talk->n_answered];
 	talk->current = request;
+	/* Some units echo commands, and some send an error at once. */
+	if (line[0] == '*' || line[0] == ':')
+		return 0;
+	if (!first && is_error(line))
+		return talk_refused(unit, request, line);
 	if (first || strcmp(line, talk->identity) != 0) {
-		/* Only the queue of errors may take several lines. */
-		if ((talk->had_rows && request->need != NEED_NOTHING) || !request->row(unit, line))
+		/* Only a change has several replies: that of *opc?, and that it had no error. */
+		if ((talk->had_rows && request->need != NEED_CHANGE) || !request->row(unit, line))
 			return talk_malformed(unit, line);
 		talk->had_rows = true;
 		if (!first)
 			return 0;
 	}
-	if (!talk->had_rows && request->need != NEED_NOTHING)
+	if (!talk->had_rows && request->need == NEED_REPLY)
 		err = talk_refused(unit, request, "");
 	talk->had_rows = false;
 	return err ?: talk_answered(unit, request);
@@ -193,19 +206,11 @@ static void ask_state(struct unit *unit)
 	ask(unit, ":oxc:swit:port:stat?", NEED_NOTHING, take_state);
 }
 
-/* The value of *opc?, whatever it is, or the queue of errors. */
-static bool take_outcome(struct unit *unit, const char *line)
-{
-	if (line[0] == '-' || (strchr(line, '"') && strtol(line, NULL, 10)))
-		talk_refused(unit, unit->talk.current, line);
-	return true;
-}
-
 static void end_change(struct unit *unit, const char *name)
 {
 	link_put(unit, "*opc?\n:syst:err:all?");
 	end_request(unit,
-		    (struct request){ .name = name, .need = NEED_NOTHING, .row = take_outcome });
+		    (struct request){ .name = name, .need = NEED_CHANGE, .row = scan_anything });
 }
 
 static void put_pairs(struct unit *unit, const char *command, struct ports a, struct ports b)

@@ -23,7 +23,7 @@ static void put_ports(struct unit *unit, struct ports ports)
 static void ask_ports(struct unit *unit, const char *verb, struct ports ports, row_fn row)
 {
 	while (ports.count) {
-		tl1_begin(unit, verb, NEED_NOTHING, row);
+		tl1_begin(unit, verb, row ? NEED_NOTHING : NEED_CHANGE, row);
 		put_ports(unit, ports_take(&ports, row ? PORTS_A_QUERY : SIZE_MAX));
 		tl1_end(unit, ":");
 	}
@@ -77,7 +77,7 @@ static int greet(struct unit *unit)
 static void fence(struct unit *unit)
 {
 	if (tl1_needs_fence(unit))
-		tl1_ask(unit, "RTRV-HDR", "", ":", NEED_REPLY, tl1_any_row);
+		tl1_ask(unit, "RTRV-HDR", "", ":", NEED_REPLY, scan_anything);
 }
 
 static bool take_circuit(struct unit *unit, const char *row)
@@ -132,7 +132,7 @@ static void ask_steer(struct unit *unit, struct ports breaks, struct ports makes
 	ask_ports(unit, "DLT-PATCH", breaks, NULL);
 	if (!makes.count)
 		return;
-	tl1_begin(unit, "ENT-PATCH", NEED_NOTHING, NULL);
+	tl1_begin(unit, "ENT-PATCH", NEED_CHANGE, NULL);
 	link_put_ports(unit, makes, "&");
 	link_put(unit, ",");
 	link_put_ports(unit, unit_goals(unit, makes), "&");

@@ -81,6 +81,11 @@ int32_t scan_power(const char **text)
 	return (int32_t)lround(MAX(dbm, MIN_DBM) * 1000);
 }
 
+bool scan_anything(struct unit *unit, const char *text)
+{
+	return true;
+}
+
 bool scan_serial(struct unit *unit, const char *text)
 {
 	size_t length;

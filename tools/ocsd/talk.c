@@ -75,7 +75,7 @@ int talk_refused(struct unit *unit, const struct request *request, const char *w
 	if (request->need == NEED_LOGIN)
 		return unit_fail(unit, -EACCES, "it refused the login of %s; check %s",
 				 unit->config->user, unit->config->password_file);
-	if (request->need == NEED_NOTHING && talk->refusal[0])
+	if (request->need == NEED_NOTHING || (request->need == NEED_CHANGE && talk->refusal[0]))
 		return 0;
 	snprintf(talk->refusal, sizeof(talk->refusal), "it refused %s%s", request->name,
 		 *words ? quote(unit, words).text : "");

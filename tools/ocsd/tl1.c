@@ -63,11 +63,6 @@ bool tl1_needs_fence(const struct unit *unit)
 	return unit->talk.count && unit->talk.requests->row;
 }
 
-bool tl1_any_row(struct unit *unit, const char *row)
-{
-	return true;
-}
-
 const char *tl1_field(const char *row, const char *key)
 {
 	for (const char *at = row; (at = strstr(at, key)); at++)

@@ -19,7 +19,6 @@ void tl1_ask(struct unit *unit, const char *verb, const char *aid, const char *t
 int tl1_log_in(struct unit *unit, step_fn next);
 /* Whether the step has a reply that may come in pages. */
 bool tl1_needs_fence(const struct unit *unit);
-bool tl1_any_row(struct unit *unit, const char *row);
 ssize_t tl1_receive(struct unit *unit, char *data, size_t size);
 /* What follows @key, such as "SIZE=", in a row; or NULL. */
 const char *tl1_field(const char *row, const char *key);

@@ -139,7 +139,8 @@ static int go_up(struct unit *unit)
 
 static int look_for_strays(struct unit *unit)
 {
-	return view_list(unit, true, go_up);
+	view_ask(unit, true);
+	return view_send(unit, go_up);
 }
 
 int unit_greeted(struct unit *unit)

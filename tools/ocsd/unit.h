@@ -10,6 +10,8 @@
 
 #include "ocsd.h"
 
+#define MAX_UNIT_PORTS (2 * OCS_MAX_PORTS)
+
 struct unit;
 
 typedef int (*step_fn)(struct unit *unit);
@@ -85,10 +87,17 @@ struct ports {
 	size_t count;
 };
 
-/* What it means if the switch refuses a command. */
+/**
+ * enum need - what it means if the switch refuses a command
+ * @NEED_LOGIN: the credentials are wrong
+ * @NEED_REPLY: the connection is of no use
+ * @NEED_CHANGE: some op has failed; the next listing tells which
+ * @NEED_NOTHING: the unit lacks a feature
+ */
 enum need {
 	NEED_LOGIN,
 	NEED_REPLY,
+	NEED_CHANGE,
 	NEED_NOTHING,
 };
 
@@ -116,6 +125,7 @@ struct request {
  * @ask_circuits: list the circuits
  * @ask_state: read the shutters and the health of all ports; NULL if the listing has those
  * @ask_power: read some monitored ports
+ * @ask_tuning: read only whether one A port is tuning; NULL where listings never say so
  * @ask_steer: break the circuits of some A ports, then take others to their goals
  * @ask_shutter: block or unblock
  * @takes_over: one command makes many circuits, and displaces those in their way
@@ -127,6 +137,7 @@ struct protocol {
 	void (*ask_circuits)(struct unit *unit);
 	void (*ask_state)(struct unit *unit);
 	void (*ask_power)(struct unit *unit, struct ports ports);
+	void (*ask_tuning)(struct unit *unit, uint32_t a);
 	void (*ask_steer)(struct unit *unit, struct ports breaks, struct ports makes);
 	void (*ask_shutter)(struct unit *unit, struct ports ports, bool block);
 	bool takes_over;
@@ -178,7 +189,7 @@ struct link {
  * @had_rows: it had some
  * @secret: the password may be in what comes, so none of it is quoted
  * @words: what the switch has said so far in the reply to @current
- * @refusal: the first since it was last cleared, or empty
+ * @refusal: the first of a change since it was last cleared, or empty
  * @identity: the line with which a SCPI unit answers *idn?
  */
 struct talk {
@@ -206,6 +217,8 @@ struct talk {
  * @sent: a command that changes something has gone out
  * @in_doubt: one has, and the switch has neither refused it nor shown its effect
  * @careful: the last round relied on no shortcut
+ * @measured: the last listing came with the power
+ * @last_made: the A port of the last circuit that the round asked for, or 0
  * @chunk: the most ports in one command of the last round
  * @unsettled: how many circuits it waited for at the last look
  * @deadline: when to stop waiting for them
@@ -219,6 +232,8 @@ struct change {
 	bool sent;
 	bool in_doubt;
 	bool careful;
+	bool measured;
+	uint32_t last_made;
 	size_t chunk;
 	size_t unsettled;
 	uint64_t deadline;
@@ -351,6 +366,7 @@ bool scan_word(const char **text, const char *word);
 bool scan_port(const struct unit *unit, const char **text, uint32_t *port);
 /* In thousandths, or %OCS_UNKNOWN. */
 int32_t scan_power(const char **text);
+bool scan_anything(struct unit *unit, const char *text);
 bool scan_serial(struct unit *unit, const char *text);
 /* Like 24x24 with the @separator "x". */
 bool scan_size(struct unit *unit, const char *text, const char *separator);
@@ -359,8 +375,10 @@ bool scan_size(struct unit *unit, const char *text, const char *separator);
 bool view_resize(struct unit *unit, uint32_t n_a, uint32_t n_b);
 /* Note a circuit of a listing. False if it cannot be, or if one of its ports has another. */
 bool view_join(struct unit *unit, uint32_t one, uint32_t other);
-/* List the circuits, and @with_state the shutters too, and report what changed by itself. */
-int view_list(struct unit *unit, bool with_state, step_fn next);
+/* Ask for the circuits, and @with_state for the shutters too. */
+void view_ask(struct unit *unit, bool with_state);
+/* Send a step that has that question, and report what has changed by itself. */
+int view_send(struct unit *unit, step_fn next);
 bool view_has_strays(const struct unit *unit);
 
 /* change.c and light.c */
@@ -369,7 +387,10 @@ int change_start(struct unit *unit);
 void change_end(struct unit *unit);
 /* Pause and run @look again, unless there is no more to wait for or the time is up. */
 bool change_wait(struct unit *unit, size_t unsettled, step_fn look);
-int light_read(struct unit *unit);
+/* Ask for the power of the ports that the batch must report. */
+void light_ask(struct unit *unit);
+/* With those readings in, wait for the light if need be, and answer the batch. */
+int light_judge(struct unit *unit);
 
 static inline uint32_t unit_n_a(const struct unit *unit)
 {

@@ -118,7 +118,7 @@ static int compare(struct unit *unit)
 	return unit->after_listing(unit);
 }
 
-int view_list(struct unit *unit, bool with_state, step_fn next)
+void view_ask(struct unit *unit, bool with_state)
 {
 	const struct protocol *protocol = unit->protocol;
 
@@ -133,6 +133,10 @@ int view_list(struct unit *unit, bool with_state, step_fn next)
 	protocol->ask_circuits(unit);
 	if (with_state && protocol->ask_state)
 		protocol->ask_state(unit);
+}
+
+int view_send(struct unit *unit, step_fn next)
+{
 	unit->after_listing = next;
 	return talk_send(unit, compare);
 }
