@@ -20,10 +20,12 @@ struct ocs_switch;
 /**
  * struct ocs_op - one step of a batch
  * @type: enum ocs_op_type
- * @side: enum ocs_side of @port; always A for %OCS_OP_STEER
+ * @side: enum ocs_side of @port; always A for %OCS_OP_STEER and %OCS_OP_MEASURE
  * @port: the port, counted from 1
  * @from: for %OCS_OP_STEER, the B port to leave, or 0
  * @to: for %OCS_OP_STEER, the B port to join, or 0 to park
+ * @peer: for the other types, the port on the other side: the one to measure
+ *	with, or the one that the core takes @port to be joined to, or 0
  * @err: set by the driver to 0 or a negative errno; an untouched op has failed
  */
 struct ocs_op {
@@ -32,6 +34,7 @@ struct ocs_op {
 	u16 port;
 	u16 from;
 	u16 to;
+	u16 peer;
 	int err;
 };
 
@@ -41,6 +44,10 @@ struct ocs_op {
  * @blocked: the port is blocked
  * @failed: its mirror does not tune
  * @late: on an A port, a batch that was answered with an error made its circuit after all
+ * @unknown: the driver cannot tell @blocked, nor @peer if that is 0; the core
+ *	keeps what it believed
+ * @has_position: @position is set
+ * @position: the drive of its mirror in x and y, in microvolts from rest
  * @power: light sent into an A port or out of a B port, in thousandths of a dBm
  * @loss: on an A port, the loss of its circuit in thousandths of a dB
  */
@@ -49,6 +56,9 @@ struct ocs_reading {
 	bool blocked;
 	bool failed;
 	bool late;
+	bool unknown;
+	bool has_position;
+	s32 position[2];
 	s32 power;
 	s32 loss;
 };
@@ -63,7 +73,7 @@ struct ocs_reading {
  *
  * Readings start out parked, with %OCS_UNKNOWN power and loss. Without
  * @read_all the core looks only at the power and loss of the circuits that
- * @ops made, blocked or unblocked.
+ * @ops made, blocked or unblocked, and at the positions of the ports they name.
  */
 struct ocs_batch {
 	u32 seq;
@@ -80,10 +90,12 @@ struct ocs_batch {
  *	workqueue with no lock held.
  * @cancel: Stop work on the unanswered batch, if any, and move no mirror for
  *	it later. The batch must not be touched after this returns.
+ * @can_measure: It takes %OCS_OP_MEASURE.
  */
 struct ocs_switch_ops {
 	void (*submit)(struct ocs_switch *sw, void *priv, struct ocs_batch *batch);
 	void (*cancel)(void *priv);
+	bool can_measure;
 };
 
 /**
