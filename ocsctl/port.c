@@ -1,9 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ocsctl.h"
 
+/* In volts. */
+static void put_position(struct output *out, const int32_t *microvolts)
+{
+	struct json_object *array;
+	char text[2][16], both[48];
+
+	if (microvolts[0] == OCS_UNKNOWN) {
+		put_text(out, "position", NULL);
+		return;
+	}
+	for (int axis = 0; axis < 2; axis++)
+		snprintf(text[axis], sizeof(*text), "%.3f", microvolts[axis] / 1e6);
+	if (!out->json) {
+		snprintf(both, sizeof(both), "x %s V, y %s V", text[0], text[1]);
+		put_text(out, "position", both);
+		return;
+	}
+	array = must(json_object_new_array());
+	for (int axis = 0; axis < 2; axis++)
+		append(array, json_object_new_double_s(microvolts[axis] / 1e6, text[axis]));
+	put_json(out, "position", array);
+}
+
 static void put_port(struct output *out, const struct ocs_snapshot *pods,
 		     const struct ocs_port *port)
 {
+	/* SONiC has no such status, so scripts get a key of its own. */
+	bool unknown = !out->json && port->unknown && port->status == OCS_STATUS_BLOCKED;
 	const struct ocs_pod *pod = NULL;
 
 	for (size_t i = 0; port->pod && i < pods->n_pods; i++)
@@ -11,7 +36,7 @@ static void put_port(struct output *out, const struct ocs_snapshot *pods,
 			pod = &pods->pods[i];
 	begin_record(out);
 	put_text(out, "port", ocs_port_text(port->switch_name, port->side, port->number).text);
-	put_text(out, "status", ocs_status_name(port->status));
+	put_text(out, "status", unknown ? "unknown" : ocs_status_name(port->status));
 	put_text(out, "override", ocs_override_name(port->override));
 	put_text(out, "peer",
 		 port->peer ? ocs_port_text(port->switch_name, !port->side, port->peer).text
@@ -23,6 +48,8 @@ static void put_port(struct output *out, const struct ocs_snapshot *pods,
 	put_flag(out, "reserved", port->reserved);
 	out->json_only = out->in_list;
 	put_text(out, "pod", port->pod);
+	put_position(out, port->position);
+	put_flag(out, "unknown", port->unknown);
 	out->json_only = true;
 	put_text(out, "switch", port->switch_name);
 	end_record(out);
@@ -121,7 +148,7 @@ static int port_replace(struct call *call)
 const struct command port_commands[] = {
 	{ "port", "list", "[SWITCH]", 0, 1, .run = port_list,
 	  .summary = "List ports, with power in dBm and loss in dB", .example = "port list ocs7" },
-	{ "port", "show", "PORT", 1, 1, .run = port_show, .summary = "Show a port",
+	{ "port", "show", "PORT", 1, 1, .run = port_show, .summary = "Show a port, with the position of its mirror if that is known",
 	  .example = "port show ocs7/13A" },
 	{ "port", "block", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), port_block,
 	  .summary = "Stop the light at a port; its circuit stays",

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <unistd.h>
+
 #include "ocsctl.h"
+
+#define BAR_WIDTH 40
 
 static void put_switch(struct output *out, const struct ocs_switch *sw)
 {
@@ -83,6 +87,44 @@ static int switch_sync(struct call *call)
 		    transaction.added, plural(transaction.added), transaction.removed);
 }
 
+static void draw_bar(void *data, uint32_t done_so_far, uint32_t rounds)
+{
+	char bar[BAR_WIDTH + 1] = "";
+
+	memset(bar, '#', BAR_WIDTH * done_so_far / rounds);
+	fprintf(stderr, "\r[%-*s] %u of %u rounds", BAR_WIDTH, bar, done_so_far, rounds);
+	*(bool *)data = true;
+}
+
+static int switch_calibrate(struct call *call)
+{
+	bool drawn = false;
+	struct ocs_calibration calibration = {
+		.sw = call->args[0],
+		.flags = call->flags,
+		.progress = isatty(STDERR_FILENO) && !call->out.json ? draw_bar : NULL,
+		.data = &drawn,
+	};
+	const char *path = call->args[1] ?: "";
+	const uint32_t *n_free = calibration.n_free;
+	int err;
+
+	if (strlen(path) >= sizeof(calibration.path))
+		return fail(call, -EINVAL, "the name of the file is too long");
+	snprintf(calibration.path, sizeof(calibration.path), "%s", path);
+	err = ocs_switch_calibrate(call->client, &calibration, &call->error);
+	if (drawn)
+		fputc('\n', stderr);
+	if (err)
+		return err;
+	done(call, NULL, "calibrated %u A port%s and %u B port%s of %s into %s%s%s",
+	     n_free[OCS_SIDE_A], plural(n_free[OCS_SIDE_A]), n_free[OCS_SIDE_B],
+	     plural(n_free[OCS_SIDE_B]), calibration.sw, calibration.path,
+	     calibration.n_failed ? "\n  but these mirrors have failed: " : "",
+	     calibration.failed.message);
+	return calibration.n_failed ? EXIT_FAULTS : EXIT_DONE;
+}
+
 static int switch_fence(struct call *call)
 {
 	int err;
@@ -112,6 +154,13 @@ const struct command switch_commands[] = {
 	  .summary = "Make its missing circuits and break its leftover ones",
 	  .example = "switch sync ocs7",
 	  .details = "Foreign circuits stay. A switch that comes back is put right without this." },
+	{ "switch", "calibrate", "NAME [FILE]", 1, 2, OPT(FORCE) | OPT(DRY_RUN), switch_calibrate,
+	  .summary = "Measure the free mirrors of a MEMS switch, and save the result",
+	  .example = "switch calibrate mems0",
+	  .details =
+		  "Free A ports that have light are joined to free B ports, briefly. Circuits, and\n"
+		  "ports cabled to a slice, are left alone; so are unknown ports, without --force.\n"
+		  "FILE is by default the one under /lib/firmware that the driver loads." },
 	{ "switch", "fence", "NAME", 1, 1, OPT(DRY_RUN), switch_fence,
 	  .summary = "Declare an unreachable switch dark", .example = "switch fence ocs7",
 	  .details =

@@ -6,7 +6,7 @@
  */
 #include "transaction.h"
 
-static const struct ocs_reading *reading_of(const struct ocs_port *port)
+static struct ocs_reading *reading_of(const struct ocs_port *port)
 {
 	return &port->sw->batch.readings[port->side][port->number - 1];
 }
@@ -21,6 +21,7 @@ static void add_op(struct ocs_port *port, enum ocs_op_type type, u16 from, u16 t
 		.port = port->number,
 		.from = from,
 		.to = to,
+		.peer = type == OCS_OP_STEER ? 0 : port->peer ?: port->maybe,
 		.err = -EINPROGRESS,
 	};
 	port->unsure = true;
@@ -71,6 +72,19 @@ static void steer(struct ocs_port *a, u64 now)
 	}
 }
 
+static void measure(struct ocs_port *a, u64 now)
+{
+	struct ocs_port *b = ocs_calibration_peer(a);
+
+	if (!b)
+		return;
+	a->maybe = b->number;
+	b->maybe = a->number;
+	add_op(a, OCS_OP_MEASURE, 0, 0);
+	expect_move(a, now);
+	expect_move(b, now);
+}
+
 void ocs_batch_add_ops(struct ocs_switch *sw)
 {
 	unsigned int i, n_a = sw->n_ports[OCS_SIDE_A];
@@ -89,8 +103,10 @@ void ocs_batch_add_ops(struct ocs_switch *sw)
 
 		if (ocs_txn_holds_still(port))
 			continue;
-		if (i < n_a)
+		if (i < n_a) {
 			steer(port, now);
+			measure(port, now);
+		}
 		if (port->blocked != ocs_txn_goal_blocked(port))
 			add_op(port, port->blocked ? OCS_OP_UNBLOCK : OCS_OP_BLOCK, 0, 0);
 	}
@@ -105,6 +121,15 @@ void ocs_batch_clear_readings(struct ocs_switch *sw)
 		sw->batch.readings[OCS_SIDE_A][i] = blank;
 }
 
+static void take_mirror(struct ocs_port *port)
+{
+	const struct ocs_reading *reading = reading_of(port);
+
+	port->unknown = reading->unknown;
+	port->has_position = reading->has_position;
+	memcpy(port->position, reading->position, sizeof(port->position));
+}
+
 static void settle(struct ocs_port *port, u16 peer)
 {
 	if (!port)
@@ -116,6 +141,7 @@ static void settle(struct ocs_port *port, u16 peer)
 	port->failed = false;
 	port->power = OCS_UNKNOWN;
 	port->loss = OCS_UNKNOWN;
+	take_mirror(port);
 	ocs_port_touch(port);
 }
 
@@ -123,6 +149,7 @@ static void take_light(struct ocs_port *port)
 {
 	port->power = reading_of(port)->power;
 	port->loss = reading_of(port)->loss;
+	take_mirror(port);
 }
 
 static void take_result(struct ocs_port *port, const struct ocs_op *op)
@@ -132,10 +159,14 @@ static void take_result(struct ocs_port *port, const struct ocs_op *op)
 	if (op->type == OCS_OP_STEER) {
 		settle(port, op->to);
 		settle(ocs_across(port, op->to), port->number);
+	} else if (op->type == OCS_OP_MEASURE) {
+		settle(port, 0);
+		settle(ocs_across(port, op->peer), 0);
 	} else {
 		port->blocked = op->type == OCS_OP_BLOCK;
 		port->our_block = port->blocked;
 		port->unsure = false;
+		take_mirror(port);
 		ocs_port_touch(port);
 	}
 	peer = ocs_across(port, port->peer);
@@ -168,6 +199,35 @@ bool ocs_batch_take_results(struct ocs_switch *sw, int err)
 	return true;
 }
 
+/* The circuit to presume at @a, which its driver cannot see; 0 if the readings rule it out. */
+static u16 presumed_peer(const struct ocs_port *a)
+{
+	const struct ocs_port *b = ocs_across(a, a->maybe ?: a->peer);
+	s32 out;
+
+	if (!b || !reading_of(b)->unknown || (b->maybe && b->maybe != a->number))
+		return 0;
+	out = reading_of(b)->power;
+	if (reading_of(a)->power >= OCS_DARK_POWER && out != OCS_UNKNOWN && out < OCS_DARK_POWER &&
+	    !a->blocked && !b->blocked)
+		return 0;
+	return b->number;
+}
+
+/* Light is presumed on: an unknown port is taken to be as it was, and so gets no repair. */
+static void fill_in_unknown(const struct ocs_switch *sw)
+{
+	ocs_for_each_port(port, sw) {
+		struct ocs_reading *reading = reading_of(port);
+
+		if (!reading->unknown)
+			continue;
+		reading->blocked = port->blocked;
+		if (port->side == OCS_SIDE_A && !reading->peer)
+			reading->peer = presumed_peer(port);
+	}
+}
+
 static bool readings_make_sense(const struct ocs_switch *sw)
 {
 	DECLARE_BITMAP(taken, OCS_MAX_PORTS + 1) = {};
@@ -188,7 +248,8 @@ static bool take_reading(struct ocs_port *port, u16 peer, bool ours)
 	bool differs = port->peer != peer || port->blocked != reading->blocked;
 	bool drift = differs && !port->unsure;
 
-	if (differs || port->unsure || port->failed != reading->failed)
+	if (differs || port->unsure || port->failed != reading->failed ||
+	    port->unknown != reading->unknown)
 		ocs_port_touch(port);
 	if (port->peer != peer)
 		port->moved = ocs_now();
@@ -219,6 +280,7 @@ int ocs_batch_take_readings(struct ocs_switch *sw)
 	struct ocs_reading *b_readings = sw->batch.readings[OCS_SIDE_B];
 	bool drift = false;
 
+	fill_in_unknown(sw);
 	if (!readings_make_sense(sw)) {
 		pr_warn_ratelimited("ocs: %s lists a B port twice, or one that it lacks\n",
 				    sw->name);
