@@ -37,6 +37,7 @@ struct sk_buff;
  * @power: the last reading
  * @loss: the last reading; on A ports only
  * @baseline: @loss when the wanted circuit was first lit
+ * @position: the last reading, if @has_position
  * @number: counts from 1
  * @end: the link end of @cube
  * @peer: the port that the hardware last confirmed it is joined to
@@ -51,6 +52,8 @@ struct sk_buff;
  * @tried: a batch has named the port since @txn began
  * @refused: the driver failed the last op on it, and it is not where it should be
  * @failed: its mirror does not tune
+ * @unknown: its driver cannot tell @peer or @blocked, which are the last ones known
+ * @has_position: its driver gave @position
  * @blocked: the hardware blocks it
  * @our_block: the core asked for that, so it may unblock it
  * @shut: an operator wants it blocked
@@ -69,6 +72,7 @@ struct ocs_port {
 	s32 power;
 	s32 loss;
 	s32 baseline;
+	s32 position[2];
 	u16 number;
 	u16 end;
 	u16 peer;
@@ -83,6 +87,8 @@ struct ocs_port {
 	u8 tried : 1;
 	u8 refused : 1;
 	u8 failed : 1;
+	u8 unknown : 1;
+	u8 has_position : 1;
 	u8 blocked : 1;
 	u8 our_block : 1;
 	u8 shut : 1;
@@ -455,6 +461,9 @@ void ocs_batch_add_ops(struct ocs_switch *sw);
 void ocs_batch_clear_readings(struct ocs_switch *sw);
 bool ocs_batch_take_results(struct ocs_switch *sw, int err);
 int ocs_batch_take_readings(struct ocs_switch *sw);
+
+/* calibrate.c */
+struct ocs_port *ocs_calibration_peer(const struct ocs_port *a);
 
 /* port.c */
 void ocs_port_touch(struct ocs_port *port);

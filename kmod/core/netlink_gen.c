@@ -394,6 +394,14 @@ const struct nla_policy ocs_wiring_restore_nl_policy[OCS_A_PAIRS + 1] = {
 	[OCS_A_PAIRS] = { .type = NLA_BINARY, },
 };
 
+/* OCS_CMD_SWITCH_CALIBRATE - do */
+const struct nla_policy ocs_switch_calibrate_nl_policy[OCS_A_PAIRS + 1] = {
+	[OCS_A_DRY_RUN] = { .type = NLA_FLAG, },
+	[OCS_A_FORCE] = { .type = NLA_FLAG, },
+	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_PAIRS] = { .type = NLA_BINARY, },
+};
+
 /* OCS_CMD_DRIVER_REGISTER - do */
 const struct nla_policy ocs_driver_register_nl_policy[OCS_A_TIMEOUT + 1] = {
 	[OCS_A_SWITCH] = { .type = NLA_NUL_STRING, .len = 63, },
@@ -431,7 +439,7 @@ const struct nla_policy ocs_driver_done_nl_policy[OCS_A_READING + 1] = {
 };
 
 /* Ops table for ocs */
-const struct genl_ops ocs_nl_ops[43] = {
+const struct genl_ops ocs_nl_ops[44] = {
 	{
 		.cmd		= OCS_CMD_SWITCH_GET,
 		.doit		= ocs_nl_switch_get_doit,
@@ -695,6 +703,13 @@ const struct genl_ops ocs_nl_ops[43] = {
 		.cmd		= OCS_CMD_WIRING_RESTORE,
 		.doit		= ocs_nl_wiring_restore_doit,
 		.policy		= ocs_wiring_restore_nl_policy,
+		.maxattr	= OCS_A_PAIRS,
+		.flags		= GENL_ADMIN_PERM,
+	},
+	{
+		.cmd		= OCS_CMD_SWITCH_CALIBRATE,
+		.doit		= ocs_nl_switch_calibrate_doit,
+		.policy		= ocs_switch_calibrate_nl_policy,
 		.maxattr	= OCS_A_PAIRS,
 		.flags		= GENL_ADMIN_PERM,
 	},

@@ -97,6 +97,8 @@ extern const struct nla_policy ocs_slice_restore_nl_policy[OCS_A_EXPIRES + 1];
 
 extern const struct nla_policy ocs_wiring_restore_nl_policy[OCS_A_PAIRS + 1];
 
+extern const struct nla_policy ocs_switch_calibrate_nl_policy[OCS_A_PAIRS + 1];
+
 extern const struct nla_policy ocs_driver_register_nl_policy[OCS_A_TIMEOUT + 1];
 
 extern const struct nla_policy ocs_driver_state_nl_policy[OCS_A_SWITCH_STATE + 1];
@@ -108,7 +110,7 @@ extern const struct nla_policy ocs_driver_fetch_nl_policy[OCS_A_INDEX + 1];
 extern const struct nla_policy ocs_driver_done_nl_policy[OCS_A_READING + 1];
 
 /* Ops table for ocs */
-extern const struct genl_ops ocs_nl_ops[43];
+extern const struct genl_ops ocs_nl_ops[44];
 
 int ocs_nl_switch_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
@@ -164,6 +166,7 @@ int ocs_nl_record_set_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_restore_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_slice_restore_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_wiring_restore_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_switch_calibrate_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_driver_register_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_driver_state_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_driver_changed_doit(struct sk_buff *skb, struct genl_info *info);

@@ -44,6 +44,13 @@ static int put_cable(struct sk_buff *skb, const struct ocs_port *port)
 	       nla_put_u8(skb, OCS_A_DIR, pod->ends[port->end].dir);
 }
 
+static int put_mirror(struct sk_buff *skb, const struct ocs_port *port)
+{
+	return (port->unknown && nla_put_flag(skb, OCS_A_UNKNOWN)) ||
+	       (port->has_position && (nla_put_s32(skb, OCS_A_POSITION_X, port->position[0]) ||
+				       nla_put_s32(skb, OCS_A_POSITION_Y, port->position[1])));
+}
+
 static int port_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 {
 	const struct ocs_port *port = at->obj;
@@ -55,7 +62,7 @@ static int port_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	if (!ocs_switch_is_dark(port->sw) &&
 	    ((port->peer && nla_put_u32(skb, OCS_A_PEER, port->peer)) ||
 	     (is_reserved(port) && nla_put_flag(skb, OCS_A_RESERVED)) ||
-	     ocs_put_known(skb, OCS_A_POWER, port->power) ||
+	     put_mirror(skb, port) || ocs_put_known(skb, OCS_A_POWER, port->power) ||
 	     ocs_put_known(skb, OCS_A_LOSS, a->loss)))
 		return -EMSGSIZE;
 	return nla_put_string(skb, OCS_A_SWITCH, port->sw->name) ||

@@ -315,10 +315,10 @@ void ocs_txns_doom(const char *why)
 	}
 }
 
-/* A plain read-back leaves nothing to save. */
+/* A plain read-back leaves nothing to save, and nor does a calibration. */
 static bool is_lasting(const struct ocs_txn *txn)
 {
-	return !txn->read || txn->ports;
+	return !txn->read || (txn->ports && txn->result->change != OCS_CHANGE_SWITCH_CALIBRATE);
 }
 
 bool ocs_txns_would_commit_unseen(void)

@@ -198,6 +198,9 @@ TABLE(port_table,
 	[OCS_A_CUBE] = FIELD(NUMBER, end.cube),
 	[OCS_A_CHIP] = FIELD(NUMBER, end.chip),
 	[OCS_A_DIR] = FIELD(NUMBER, end.dir),
+	[OCS_A_POSITION_X] = FIELD(NUMBER, position[0]),
+	[OCS_A_POSITION_Y] = FIELD(NUMBER, position[1]),
+	[OCS_A_UNKNOWN] = FIELD(FLAG, unknown),
 	[OCS_A_RESERVED] = FIELD(FLAG, reserved));
 #undef RECORD
 
@@ -386,6 +389,8 @@ int ocs_decode_port(const struct nlmsghdr *reply, struct ocs_snapshot *snapshot)
 		before = port[-1];
 	port->power = OCS_UNKNOWN;
 	port->loss = OCS_UNKNOWN;
+	port->position[0] = OCS_UNKNOWN;
+	port->position[1] = OCS_UNKNOWN;
 	decode_reply(&port_table, reply, port);
 	return keep(snapshot, &port->switch_name, before.switch_name) ?:
 		       keep(snapshot, &port->pod, before.pod) ?:

@@ -194,6 +194,10 @@ bool ocs_preflight_relent(struct ocs_preflight *preflight);
 int ocs_preflight_limit(const struct ocs_preflight *preflight, const struct ocs_pod *pod,
 			struct ocs_limits *limits, struct ocs_error *error);
 
+/* calibration_file.c: @device and @path have room for PATH_MAX bytes */
+int ocs_mems_find(const char *sw, char *device, char *path, struct ocs_error *error);
+int ocs_mems_save(const char *device, const char *path, struct ocs_error *error);
+
 /* sim.c and sim_paths.c */
 int ocs_sim_unplug(struct ocs_client *client, const char *sw, struct ocs_error *error);
 int ocs_sim_add_neighbours(struct ocs_client *client, struct ocs_snapshot *snapshot,

@@ -29,7 +29,7 @@ const char *ocs_change_name(enum ocs_change change)
 	return WORD(change, "slice-create", "slice-swap", "slice-delete", "circuit-add",
 		    "circuit-delete", "port-block", "port-unblock", "port-replace", "switch-read",
 		    "switch-sync", "slice-set", "slice-renew", "pod-set", "pod-delete", "mark-set",
-		    "switch-fence", "switch-delete");
+		    "switch-fence", "switch-delete", "switch-calibrate");
 }
 
 const char *ocs_dir_name(enum ocs_dir dir)

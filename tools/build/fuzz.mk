@@ -31,4 +31,6 @@ $(fuzz_programs): build/fuzz/%: build/fuzz/tools/testing/fuzz/%.o build/sources 
 		$(call fuzz_objs,$(filter-out $(fuzz_mains),$(fuzz_srcs)) $(libocs_srcs))
 	$(call link,$(sanitize) -fsanitize=fuzzer $(libocs_deps))
 
--include $(wildcard $(patsubst %.o,%.d,$(call fuzz_objs,$(fuzz_srcs) $(libocs_srcs))))
+build/fuzz/fuzz_calibration: $(call fuzz_objs,$(mems_srcs))
+
+-include $(wildcard $(patsubst %.o,%.d,$(call fuzz_objs,$(fuzz_srcs) $(mems_srcs) $(libocs_srcs))))

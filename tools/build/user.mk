@@ -20,7 +20,10 @@ unit_support_srcs := $(filter-out $(unit_srcs),$(wildcard tools/testing/unit/*.c
 genl_srcs := $(wildcard tools/testing/selftests/ocs/*.c Documentation/examples/*.c)
 client_srcs := $(wildcard tools/testing/selftests/ocs/libocs/*.c)
 bench_srcs := $(wildcard tools/testing/bench/*.c)
-user_srcs := $(libocs_srcs) $(ocsctl_srcs) $(unit_srcs) $(unit_support_srcs) $(genl_srcs) \
+# The parts of ocs_mems.ko and of its simulated board that also run natively.
+mems_srcs := $(addprefix kmod/mems/,calibration.c climb.c drive.c grid.c track.c) \
+	kmod/mems_sim/beam.c tools/testing/mems/rig.c
+user_srcs := $(mems_srcs) $(libocs_srcs) $(ocsctl_srcs) $(unit_srcs) $(unit_support_srcs) $(genl_srcs) \
 	$(client_srcs) $(bench_srcs)
 
 # The libraries' headers count as system headers, so that warnings are about our code alone.
@@ -112,6 +115,8 @@ build/bin/ocsctl: $(call objs,$(ocsctl_srcs)) build/lib/$(soname)
 $(unit_programs): build/unit/%: build/asan/tools/testing/unit/%.o build/sources \
 		$(call asan_objs,$(unit_support_srcs) $(libocs_srcs))
 	$(call link,$(sanitize) $(libocs_deps) $(call pkg_libs,$(unit_pkgs)))
+
+build/unit/test_mems: $(call asan_objs,$(mems_srcs))
 
 $(foreach src,$(genl_srcs),$(eval build/selftests/$(notdir $(src:.c=)): $(call objs,$(src))))
 $(genl_programs):

@@ -83,7 +83,7 @@ definitions:
     entries: [slice-create, slice-swap, slice-delete, circuit-add, circuit-delete,
               port-block, port-unblock, port-replace, switch-read, switch-sync,
               slice-set, slice-renew, pod-set, pod-delete, mark-set, switch-fence,
-              switch-delete]
+              switch-delete, switch-calibrate]
   -
     type: enum
     name: outcome
@@ -139,6 +139,7 @@ definitions:
       - {name: steer, doc: Take an A port from one B port or none to another or none.}
       - {name: block, doc: Stop the light at a port and keep its circuit.}
       - {name: unblock, doc: Let it through again.}
+      - {name: measure, doc: Calibrate two free ports; only for drivers in the kernel.}
 
 attribute-sets:
   -
@@ -298,8 +299,14 @@ attribute-sets:
       - {name: op-count, type: u32}
       - {name: op, type: nest, nested-attributes: op, multi-attr: true}
       - {name: failed-op, type: u32, multi-attr: true, doc: Its index in the batch.}
-      - {name: unknown, type: flag, doc: What the hardware did is not known.}
+      - name: unknown
+        type: flag
+        doc: |
+          What the hardware did is not known. On a port, its driver cannot tell
+          where it points, and its peer is the last one known.
       - {name: reading, type: nest, nested-attributes: reading, multi-attr: true}
+      - {name: position-x, type: s32, doc: The drive of a mirror in microvolts from rest.}
+      - {name: position-y, type: s32, doc: Absent when unknown; like position-x.}
   -
     name: xyz
     attributes:
@@ -453,7 +460,7 @@ operations:
           attributes: [switch, side, port]
         reply: &port
           attributes: [switch, switch-id, side, port, status, override, peer, reserved, power,
-                       loss, pod, cube, chip, dir, slice]
+                       loss, pod, cube, chip, dir, slice, position-x, position-y, unknown]
       dump:  # filters: [switch]
         reply: *port
     -
@@ -798,6 +805,17 @@ operations:
       do:
         request:
           attributes: [switch, slice, piece, pairs]
+    -
+      name: switch-calibrate
+      doc: |
+        Have the driver join each pair of free ports, learn where its light peaks
+        and park it again. With force, an unknown port counts as free.
+      attribute-set: ocs
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [dry-run, force, switch, pairs]
+        reply: *transaction
     -
       name: transaction-ntf
       doc: A transaction ended.

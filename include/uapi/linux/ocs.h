@@ -136,6 +136,7 @@ enum ocs_change {
 	OCS_CHANGE_MARK_SET,
 	OCS_CHANGE_SWITCH_FENCE,
 	OCS_CHANGE_SWITCH_DELETE,
+	OCS_CHANGE_SWITCH_CALIBRATE,
 };
 
 /**
@@ -232,11 +233,13 @@ enum ocs_piece {
  * @OCS_OP_STEER: Take an A port from one B port or none to another or none.
  * @OCS_OP_BLOCK: Stop the light at a port and keep its circuit.
  * @OCS_OP_UNBLOCK: Let it through again.
+ * @OCS_OP_MEASURE: Calibrate two free ports; only for drivers in the kernel.
  */
 enum ocs_op_type {
 	OCS_OP_STEER,
 	OCS_OP_BLOCK,
 	OCS_OP_UNBLOCK,
+	OCS_OP_MEASURE,
 };
 
 enum {
@@ -338,6 +341,8 @@ enum {
 	OCS_A_FAILED_OP,
 	OCS_A_UNKNOWN,
 	OCS_A_READING,
+	OCS_A_POSITION_X,
+	OCS_A_POSITION_Y,
 
 	__OCS_A_MAX,
 	OCS_A_MAX = (__OCS_A_MAX - 1)
@@ -493,6 +498,7 @@ enum {
 	OCS_CMD_SWITCH_RESTORE,
 	OCS_CMD_SLICE_RESTORE,
 	OCS_CMD_WIRING_RESTORE,
+	OCS_CMD_SWITCH_CALIBRATE,
 	OCS_CMD_TRANSACTION_NTF,
 	OCS_CMD_SLICE_NTF,
 	OCS_CMD_MARK_NTF,

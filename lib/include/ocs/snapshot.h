@@ -133,8 +133,10 @@ struct ocs_switch {
  * @peer: the port across its circuit, or 0
  * @power: in thousandths of a dBm, or %OCS_UNKNOWN
  * @loss: in thousandths of a dB, or %OCS_UNKNOWN
+ * @position: the drive of its mirror in x and y, in microvolts from rest, or %OCS_UNKNOWN
  * @end: the link end of its cable
  * @reserved: a change to it is unconfirmed
+ * @unknown: its driver cannot tell where it points; @peer is what was last known
  */
 struct ocs_port {
 	const char *switch_name;
@@ -148,8 +150,10 @@ struct ocs_port {
 	uint32_t peer;
 	int32_t power;
 	int32_t loss;
+	int32_t position[2];
 	struct ocs_end end;
 	bool reserved;
+	bool unknown;
 };
 
 /**

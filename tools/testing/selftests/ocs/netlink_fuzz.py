@@ -25,7 +25,8 @@ def test_random_requests_are_answered_and_leave_nothing_behind():
             sent, accepted = counts[name, about.req_value]
             shares[f"{name} {op}"] = 100 * accepted // sent
     print("# percent accepted:", ", ".join(f"{op} {share}" for op, share in shares.items()))
-    ktap.equal([op for op, share in shares.items() if share < 4], [])
+    # The simulator has no mirrors to calibrate, and says so once the request is otherwise good.
+    ktap.equal([op for op, share in shares.items() if share < 4], ["ocs switch-calibrate"])
     ktap.equal([ynl.dump(f"{kind}-get") for kind in ("switch", "pod", "slice")], [[], [], []])
     ktap.equal(ctl.mirrors(), {})
 

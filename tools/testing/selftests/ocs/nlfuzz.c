@@ -37,6 +37,7 @@ static const struct recipe ocs_recipes[OCS_CMD_MAX + 1] = {
 	[OCS_CMD_SWITCH_FENCE] = { 2, { OCS_A_SWITCH }, { OCS_A_DRY_RUN } },
 	[OCS_CMD_SWITCH_READ] = { 1, {}, { OCS_A_DRY_RUN, OCS_A_SLICE, OCS_A_SWITCH } },
 	[OCS_CMD_SWITCH_SYNC] = { 1, { OCS_A_SWITCH }, { OCS_A_DRY_RUN } },
+	[OCS_CMD_SWITCH_CALIBRATE] = { 1, { OCS_A_SWITCH, OCS_A_PAIRS }, { OCS_A_DRY_RUN } },
 	[OCS_CMD_PORT_GET] = { 1, { OCS_A_SWITCH, OCS_A_SIDE, OCS_A_PORT }, {}, { OCS_A_SWITCH } },
 	[OCS_CMD_PORT_SET] = { 2,
 			       { OCS_A_SWITCH, OCS_A_SIDE, OCS_A_PORT, OCS_A_OVERRIDE },

@@ -22,7 +22,7 @@ def why_not():
     return None
 
 
-def main(namespace):
+def main(namespace, why_not=why_not):
     """Arguments on the command line pick tests by a part of their name."""
     tests = [(name[5:], test) for name, test in namespace.items() if name.startswith("test_")
              and (len(sys.argv) == 1 or any(word in name for word in sys.argv[1:]))]
