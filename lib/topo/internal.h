@@ -38,7 +38,7 @@ uint32_t ocs_breadth_first(const struct ocs_graph *graph, uint32_t root, uint32_
 
 /* How many threads to use for @n_tasks when @wanted, or 0 for one a CPU, are asked for. */
 unsigned int ocs_threads(unsigned int wanted, size_t n_tasks);
-/* Run each task once. @thread is below @threads, and no two tasks have it at once. */
+/* Run each task once. @thread is below @threads, and 0 on the caller's. */
 void ocs_parallel(unsigned int threads, uint32_t n_tasks,
 		  void (*run)(void *data, uint32_t task, unsigned int thread), void *data);
 

@@ -5,7 +5,7 @@
 /* Give up connecting after this many moves in a row that do not help. */
 #define PATIENCE 400
 #define TIDY_PASSES 64
-#define NAMED_STRANDED 8
+#define SHARING_PASSES 16
 
 /**
  * struct pieces - the parts of a wiring that have no link between them
@@ -45,6 +45,40 @@ static void join_loose(struct ocs_wiring *wiring, const struct ocs_pool *pool, u
 	}
 	for (uint32_t i = 0; i < MIN(n_a, n_b); i++)
 		ocs_wiring_join(wiring, list[i], list[n_a + i]);
+}
+
+/*
+ * A plane with more ends on one side leaves some loose. The links that leave a
+ * block of copper limit what each of its chips can send, so the richest pay.
+ */
+static void share_out(struct pieces *pieces)
+{
+	struct ocs_wiring *wiring = pieces->wiring;
+	uint32_t *block = pieces->copper, *chips = pieces->sets, *links = pieces->list;
+	uint32_t n_chips = wiring->copper->n_chips;
+	const struct ocs_plug *plugs = wiring->plugs;
+
+	memset(links, 0, n_chips * sizeof(*links));
+	memset(chips, 0, n_chips * sizeof(*chips));
+	for (uint32_t chip = 0; chip < n_chips; chip++) {
+		block[chip] = ocs_set_of(block, chip);
+		chips[block[chip]]++;
+	}
+	for (uint32_t i = 0; i < wiring->n_plugs; i++)
+		links[block[plugs[i].chip]] += plugs[i].peer != OCS_NONE;
+	for (uint32_t i = 0; i < SHARING_PASSES * wiring->n_plugs; i++) {
+		uint32_t one = i % wiring->n_plugs, poor = block[plugs[one].chip], other, rich;
+
+		other = plugs[one].peer == OCS_NONE ? ocs_wiring_pick(wiring, one) : OCS_NONE;
+		if (other == OCS_NONE || block[plugs[other].chip] == poor)
+			continue;
+		rich = block[plugs[plugs[other].peer].chip];
+		if ((links[rich] - 1) * chips[poor] <= links[poor] * chips[rich])
+			continue;
+		ocs_wiring_join(wiring, one, other);
+		links[poor]++;
+		links[rich]--;
+	}
 }
 
 static uint32_t count_pieces(struct pieces *pieces)
@@ -160,36 +194,19 @@ static void tidy(struct ocs_wiring *wiring)
 	}
 }
 
-static int name_stranded(struct pieces *pieces, const struct ocs_snapshot *snapshot,
-			 const struct ocs_design *design, struct ocs_error *error)
+static void mark_stranded(struct pieces *pieces, uint64_t *stranded)
 {
-	uint32_t largest = largest_piece(pieces), rank = 0, named = 0, total = 0;
+	const struct ocs_graph *copper = pieces->wiring->copper;
+	uint32_t largest = largest_piece(pieces);
 
-	ocs_error_set(error, "the cabling cannot join");
-	for (size_t i = 0; i < design->n_members; i++) {
-		struct ocs_member apart = { .cube = design->members[i].cube };
-
-		for (uint64_t chips = design->members[i].chips; chips; chips &= chips - 1)
-			if (ocs_set_of(pieces->sets, rank++) != largest)
-				apart.chips |= BIT64(ocs_lowest(chips));
-		if (design->stranded)
-			design->stranded[i] = apart.chips;
-		if (apart.chips && !total)
-			error->item = i;
-		total += ocs_popcount(apart.chips);
-		for (; apart.chips && named < NAMED_STRANDED; named++)
-			ocs_error_add(error, "%s %s", named ? "," : "",
-				      ocs_next_chips_text(snapshot, &apart).text);
-		if (apart.chips && named++ == NAMED_STRANDED)
-			ocs_error_add(error, ", ...");
+	for (uint32_t chip = 0; chip < copper->n_chips; chip++) {
+		stranded += chip && copper->chips[chip].cube != copper->chips[chip - 1].cube;
+		if (ocs_set_of(pieces->sets, chip) != largest)
+			*stranded |= BIT64(copper->chips[chip].chip);
 	}
-	ocs_error_add(error, " (%u chip%s) to the other %u", total, ocs_plural(total),
-		      rank - total);
-	return -ENOLINK;
 }
 
-static int mend(struct pieces *pieces, const struct ocs_snapshot *snapshot,
-		const struct ocs_design *design, struct ocs_error *error)
+static int mend(struct pieces *pieces, uint64_t *stranded)
 {
 	struct ocs_wiring *wiring = pieces->wiring;
 	const struct ocs_graph *copper = wiring->copper;
@@ -199,24 +216,25 @@ static int mend(struct pieces *pieces, const struct ocs_snapshot *snapshot,
 		ocs_sets_join(pieces->copper, copper->edges[i].chip[0], copper->edges[i].chip[1]);
 	for (uint32_t i = 0; i < wiring->n_pools; i++)
 		join_loose(wiring, &wiring->pools[i], pieces->list);
-	if (!connect_pieces(pieces))
-		return name_stranded(pieces, snapshot, design, error);
-	tidy(wiring);
-	return 0;
+	share_out(pieces);
+	if (connect_pieces(pieces)) {
+		tidy(wiring);
+		return 0;
+	}
+	if (stranded)
+		mark_stranded(pieces, stranded);
+	return -ENOLINK;
 }
 
-int ocs_wiring_mend(struct ocs_wiring *wiring, const struct ocs_snapshot *snapshot,
-		    const struct ocs_design *design, struct ocs_error *error)
+int ocs_wiring_mend(struct ocs_wiring *wiring, uint64_t *stranded)
 {
 	uint32_t n_chips = wiring->copper->n_chips;
 	struct pieces pieces = { .wiring = wiring };
-	int err;
+	int err = -ENOMEM;
 
 	if (OCS_NEW(pieces.copper, n_chips) && OCS_NEW(pieces.sets, n_chips) &&
 	    OCS_NEW(pieces.list, MAX(n_chips, wiring->n_plugs)))
-		err = mend(&pieces, snapshot, design, error);
-	else
-		err = ocs_no_memory(error);
+		err = mend(&pieces, stranded);
 	free(pieces.copper);
 	free(pieces.sets);
 	free(pieces.list);

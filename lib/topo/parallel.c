@@ -10,7 +10,7 @@ struct job {
 	void *data;
 	uint32_t n_tasks;
 	uint32_t next_task;
-	unsigned int next_thread;
+	unsigned int last_thread;
 };
 
 unsigned int ocs_threads(unsigned int wanted, size_t n_tasks)
@@ -23,14 +23,19 @@ unsigned int ocs_threads(unsigned int wanted, size_t n_tasks)
 	return MAX(MIN(wanted, n_tasks), 1);
 }
 
-static void *work(void *data)
+static void work(struct job *job, unsigned int thread)
 {
-	struct job *job = data;
-	unsigned int thread = __atomic_fetch_add(&job->next_thread, 1, __ATOMIC_RELAXED);
 	uint32_t task;
 
 	while ((task = __atomic_fetch_add(&job->next_task, 1, __ATOMIC_RELAXED)) < job->n_tasks)
 		job->run(job->data, task, thread);
+}
+
+static void *start(void *data)
+{
+	struct job *job = data;
+
+	work(job, __atomic_add_fetch(&job->last_thread, 1, __ATOMIC_RELAXED));
 	return NULL;
 }
 
@@ -43,9 +48,9 @@ void ocs_parallel(unsigned int threads, uint32_t n_tasks,
 	unsigned int started = 0;
 
 	while (started + 1 < MIN(threads, n_tasks) &&
-	       !pthread_create(&others[started], NULL, work, &job))
+	       !pthread_create(&others[started], NULL, start, &job))
 		started++;
-	work(&job);
+	work(&job, 0);
 	while (started)
 		pthread_join(others[--started], NULL);
 }

@@ -2,9 +2,14 @@
 /* The inner loops for any CPU, and the choice among the sets. */
 #include "vector.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #define TARGET
 
 typedef int32_t ints __attribute__((vector_size(16)));
+typedef uint8_t bytes __attribute__((vector_size(16)));
 
 static inline ints min_ints(ints one, ints other)
 {
@@ -14,6 +19,25 @@ static inline ints min_ints(ints one, ints other)
 static inline uint32_t sum_ints(ints all)
 {
 	return all[0] + all[1] + all[2] + all[3];
+}
+
+static inline bytes min_bytes(bytes one, bytes other)
+{
+	for (size_t i = 0; i < sizeof(one); i++)
+		one[i] = MIN(one[i], other[i]);
+	return one;
+}
+
+/* Some lanes that have the same sum. */
+static inline ints widen_bytes(bytes all)
+{
+#ifdef __SSE2__
+	return (ints)_mm_sad_epu8((__m128i)all, (__m128i){});
+#else
+	ints pairs = ((ints)all & 0x00ff00ff) + ((ints)all >> 8 & 0x00ff00ff);
+
+	return (pairs & 0xffff) + (pairs >> 16);
+#endif
 }
 
 #include "vector_loops.h"

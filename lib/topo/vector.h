@@ -39,11 +39,33 @@ struct ocs_network {
 };
 
 /**
+ * struct ocs_lift - copies of a base in a ring; a row holds all copies of chip 0, then of chip 1
+ * @n_chips: in the base
+ * @n_copies: how many
+ * @wrap: for up to twice as many and two, the number modulo @n_copies
+ * @to: by chip and direction, the chip that the link leads to; the chip itself if there is none
+ * @shift: how many copies further on that one is
+ * @length: of the link
+ */
+struct ocs_lift {
+	uint32_t n_chips;
+	uint32_t n_copies;
+	uint16_t wrap[2 * OCS_MAX_CUBES + 2];
+	uint8_t to[OCS_MAX_CUBE_CHIPS][OCS_DIRS];
+	uint16_t shift[OCS_MAX_CUBE_CHIPS][OCS_DIRS];
+	uint8_t length[OCS_MAX_CUBE_CHIPS][OCS_DIRS];
+};
+
+/**
  * struct ocs_vectors - the loops for one set of instructions; a row is one vector for each chip
  * @name: of that set
  * @bytes: in a vector
  * @spread: @to gets the bits of @from at each chip and its @width neighbours; returns their count
  * @route: adds the load of all traffic to @count orbits of one size, one in each 32 bits of @row
+ * @relax: lowers the distances in the bytes of @row, to which any length can be added; returns
+ *	their sum
+ * @overlay: for @count shifts from @first, adds to @sums what @row would sum to if it took the
+ *	lesser of itself and @other, moved that many copies on; @count is rounded up to fours
  */
 struct ocs_vectors {
 	const char *name;
@@ -52,6 +74,9 @@ struct ocs_vectors {
 			   uint32_t n_chips);
 	void (*route)(const struct ocs_network *network, const struct ocs_orbit *orbits,
 		      uint32_t count, void *row, uint64_t *loads);
+	uint64_t (*relax)(const struct ocs_lift *lift, void *row);
+	void (*overlay)(const struct ocs_lift *lift, const void *row, const void *other,
+			uint32_t first, uint32_t count, uint64_t *sums);
 };
 
 extern const struct ocs_vectors ocs_vectors_plain, ocs_vectors_avx2, ocs_vectors_avx512;

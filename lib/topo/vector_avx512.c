@@ -8,6 +8,7 @@
 #define TARGET __attribute__((target("avx512bw,popcnt")))
 
 typedef int32_t ints __attribute__((vector_size(64)));
+typedef uint8_t bytes __attribute__((vector_size(64)));
 
 static inline TARGET ints min_ints(ints one, ints other)
 {
@@ -17,6 +18,16 @@ static inline TARGET ints min_ints(ints one, ints other)
 static inline TARGET uint32_t sum_ints(ints all)
 {
 	return _mm512_reduce_add_epi32((__m512i)all);
+}
+
+static inline TARGET bytes min_bytes(bytes one, bytes other)
+{
+	return (bytes)_mm512_min_epu8((__m512i)one, (__m512i)other);
+}
+
+static inline TARGET ints widen_bytes(bytes all)
+{
+	return (ints)_mm512_sad_epu8((__m512i)all, (__m512i){});
 }
 
 #include "vector_loops.h"

@@ -159,7 +159,84 @@ static TARGET void route(const struct ocs_network *network, const struct ocs_orb
 		loads[step->class] += weight * (sum_ints(inflow(row, step)) >> OCS_SLOT_BITS);
 }
 
+INLINE bytes relax_chip(const struct ocs_lift *lift, bytes *row, size_t chip)
+{
+	size_t n_copies = lift->n_copies;
+	bytes *own = row + chip * n_copies, changed = {}, length[OCS_DIRS];
+	const uint16_t *copy[OCS_DIRS];
+	const bytes *far[OCS_DIRS];
+
+#pragma GCC unroll 6
+	for (int dir = 0; dir < OCS_DIRS; dir++) {
+		far[dir] = row + lift->to[chip][dir] * n_copies;
+		copy[dir] = lift->wrap + lift->shift[chip][dir];
+		length[dir] = (bytes){} + lift->length[chip][dir];
+	}
+	for (size_t i = 0; i < n_copies; i++) {
+		bytes now = own[i];
+
+#pragma GCC unroll 6
+		for (int dir = 0; dir < OCS_DIRS; dir++)
+			now = min_bytes(now, far[dir][copy[dir][i]] + length[dir]);
+		changed |= own[i] ^ now;
+		own[i] = now;
+	}
+	return changed;
+}
+
+static TARGET uint64_t relax(const struct ocs_lift *lift, void *room)
+{
+	bool forward = true;
+	bytes *row = room, changed;
+	ints sums = {};
+
+	do {
+		changed = (bytes){};
+		for (uint32_t i = 0; i < lift->n_chips; i++)
+			changed |= relax_chip(lift, row, forward ? i : lift->n_chips - 1 - i);
+		forward = !forward;
+	} while (count_bits((ints)changed));
+	for (uint32_t i = 0; i < lift->n_chips * lift->n_copies; i++)
+		sums += widen_bytes(row[i]);
+	return sum_ints(sums);
+}
+
+/* Four shifts at a time, for two loads. */
+INLINE void overlay_chip(const struct ocs_lift *lift, const bytes *own, const bytes *other,
+			 uint32_t shift, uint64_t *totals)
+{
+	const uint16_t *copy = lift->wrap + shift;
+	size_t n_copies = lift->n_copies;
+	bytes window[4];
+	ints sums[4] = {};
+
+#pragma GCC unroll 3
+	for (int j = 0; j < 3; j++)
+		window[j + 1] = own[copy[j]];
+	copy = lift->wrap + (shift + 3) % n_copies;
+	for (size_t i = 0; i < n_copies; i++) {
+#pragma GCC unroll 4
+		for (int j = 0; j < 4; j++) {
+			window[j] = j < 3 ? window[j + 1] : own[copy[i]];
+			sums[j] += widen_bytes(min_bytes(window[j], other[i]));
+		}
+	}
+#pragma GCC unroll 4
+	for (int j = 0; j < 4; j++)
+		totals[j] += sum_ints(sums[j]);
+}
+
+static TARGET void overlay(const struct ocs_lift *lift, const void *row, const void *other,
+			   uint32_t first, uint32_t count, uint64_t *sums)
+{
+	for (size_t chip = 0; chip < lift->n_chips; chip++)
+		for (uint32_t i = 0; i < count; i += 4)
+			overlay_chip(lift, (const bytes *)row + chip * lift->n_copies,
+				     (const bytes *)other + chip * lift->n_copies,
+				     (first + i) % lift->n_copies, sums + i);
+}
+
 #define OCS_VECTORS(set) \
 	{ \
-		set, sizeof(ints), spread, route \
+		set, sizeof(ints), spread, route, relax, overlay \
 	}

@@ -45,7 +45,6 @@ static void list_plugs(struct ocs_wiring *wiring, const struct ocs_snapshot *sna
 				.member = member - 1,
 				.chip = first_rank[end.cube] +
 					ocs_popcount(chips & (BIT64(end.chip) - 1)),
-				.plane = plane,
 				.pool = sort_key(&snapshot->cables[i], plane),
 				.peer = OCS_NONE,
 			};
@@ -53,11 +52,16 @@ static void list_plugs(struct ocs_wiring *wiring, const struct ocs_snapshot *sna
 	qsort(wiring->plugs, wiring->n_plugs, sizeof(*wiring->plugs), compare_plugs);
 }
 
+static uint32_t *plugs_of_chip(const struct ocs_wiring *wiring, const struct ocs_plug *plug)
+{
+	return wiring
+		->plug_at[plug->member * ocs_chips_a_cube(&wiring->copper->pod) + plug->end.chip];
+}
+
 static void list_pools(struct ocs_wiring *wiring)
 {
 	uint32_t last_key = 0;
 
-	memset(wiring->plug_at, 0xff, wiring->copper->n_chips * sizeof(*wiring->plug_at));
 	for (uint32_t i = 0; i < wiring->n_plugs; i++) {
 		struct ocs_plug *plug = &wiring->plugs[i];
 		uint32_t key = plug->pool;
@@ -69,24 +73,25 @@ static void list_pools(struct ocs_wiring *wiring)
 		plug->pool = wiring->n_pools - 1;
 		wiring->pools[plug->pool].count++;
 		wiring->pools[plug->pool].n_a += !(key & KEY_SIDE_B);
-		wiring->plug_at[plug->chip][plug->end.dir] = i;
+		plugs_of_chip(wiring, plug)[plug->end.dir] = i;
 	}
 }
 
 int ocs_wiring_init(struct ocs_wiring *wiring, const struct ocs_snapshot *snapshot,
 		    const struct ocs_design *design, struct ocs_error *error)
 {
+	size_t n_places = design->n_members * ocs_chips_a_cube(&snapshot->pod);
 	int err;
 
-	*wiring = (struct ocs_wiring){ .random = design->seed };
+	*wiring = (struct ocs_wiring){ .n_members = design->n_members, .random = design->seed };
 	err = ocs_graph_of_members(snapshot, design->members, design->n_members, NULL, 0,
 				   &wiring->copper, error);
 	if (err)
 		return err;
 	if (!OCS_NEW(wiring->plugs, snapshot->n_cables) ||
-	    !OCS_NEW(wiring->pools, snapshot->n_cables) ||
-	    !OCS_NEW(wiring->plug_at, wiring->copper->n_chips))
+	    !OCS_NEW(wiring->pools, snapshot->n_cables) || !OCS_NEW(wiring->plug_at, n_places))
 		return ocs_no_memory(error);
+	memset(wiring->plug_at, 0xff, n_places * sizeof(*wiring->plug_at));
 	list_plugs(wiring, snapshot, design);
 	list_pools(wiring);
 	return 0;
@@ -130,6 +135,24 @@ void ocs_wiring_join(struct ocs_wiring *wiring, uint32_t one, uint32_t other)
 	pair(wiring, one, other);
 }
 
+void ocs_wiring_offer(struct ocs_wiring *wiring, uint32_t one, uint32_t other)
+{
+	const struct ocs_pool *pool;
+
+	if (one == OCS_NONE || other == OCS_NONE ||
+	    wiring->plugs[one].pool != wiring->plugs[other].pool)
+		return;
+	pool = &wiring->pools[wiring->plugs[one].pool];
+	if (pool->duplex || (one < pool->first + pool->n_a) != (other < pool->first + pool->n_a))
+		pair(wiring, one, other);
+}
+
+void ocs_wiring_clear(struct ocs_wiring *wiring)
+{
+	for (uint32_t i = 0; i < wiring->n_plugs; i++)
+		wiring->plugs[i].peer = OCS_NONE;
+}
+
 void ocs_wiring_undo(struct ocs_wiring *wiring, uint32_t one, uint32_t other, const uint32_t *peers)
 {
 	pair(wiring, one, peers[0]);
@@ -149,11 +172,32 @@ bool ocs_wiring_is_wasted(const struct ocs_wiring *wiring, uint32_t plug)
 		if (wiring->copper->arcs[arc].to == to)
 			return true;
 	for (uint32_t dir = 0; dir < OCS_DIRS; dir++) {
-		uint32_t other = wiring->plug_at[from][dir];
+		uint32_t other = plugs_of_chip(wiring, &plugs[plug])[dir];
 
 		if (other != OCS_NONE && other != plug && plugs[other].peer != OCS_NONE &&
 		    plugs[plugs[other].peer].chip == to)
 			return true;
 	}
 	return from == to;
+}
+
+struct ocs_graph *ocs_wiring_graph(const struct ocs_wiring *wiring)
+{
+	const struct ocs_graph *copper = wiring->copper;
+	const struct ocs_plug *plugs = wiring->plugs;
+	struct ocs_graph *graph;
+
+	graph = ocs_graph_new(&copper->pod, copper->n_chips, copper->n_edges + wiring->n_plugs / 2);
+	if (!graph)
+		return NULL;
+	graph->n_edges = copper->n_edges;
+	memcpy(graph->edges, copper->edges, copper->n_edges * sizeof(*graph->edges));
+	for (uint32_t i = 0; i < wiring->n_plugs; i++)
+		if (ocs_plug_leads(wiring, i))
+			graph->edges[graph->n_edges++] = (struct ocs_edge){
+				.chip = { plugs[i].chip, plugs[plugs[i].peer].chip },
+				.optical = true,
+			};
+	ocs_graph_index(graph);
+	return graph;
 }

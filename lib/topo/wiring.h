@@ -10,7 +10,6 @@
  * @end: where it is
  * @member: the index of its member
  * @chip: the rank of its chip
- * @plane: its plane
  * @pool: its pool
  * @peer: the plug that it is joined to, or %OCS_NONE
  */
@@ -18,7 +17,6 @@ struct ocs_plug {
 	struct ocs_end end;
 	uint32_t member;
 	uint32_t chip;
-	uint32_t plane;
 	uint32_t pool;
 	uint32_t peer;
 };
@@ -44,7 +42,8 @@ struct ocs_pool {
  * @pools: by switch, then plane
  * @n_plugs: the length of @plugs
  * @n_pools: the length of @pools
- * @plug_at: by rank, then direction; %OCS_NONE where there is none
+ * @n_members: those of the request
+ * @plug_at: by member and chip of its cube, then direction; %OCS_NONE where there is none
  * @random: the state of the random numbers
  */
 struct ocs_wiring {
@@ -53,6 +52,7 @@ struct ocs_wiring {
 	struct ocs_pool *pools;
 	uint32_t n_plugs;
 	uint32_t n_pools;
+	uint32_t n_members;
 	uint32_t (*plug_at)[OCS_DIRS];
 	uint64_t random;
 };
@@ -65,14 +65,27 @@ void ocs_wiring_release(struct ocs_wiring *wiring);
 uint32_t ocs_wiring_pick(struct ocs_wiring *wiring, uint32_t plug);
 /* Join two plugs, and their former peers to each other. */
 void ocs_wiring_join(struct ocs_wiring *wiring, uint32_t one, uint32_t other);
+/* Join two loose plugs, if both exist and the cabling allows it. */
+void ocs_wiring_offer(struct ocs_wiring *wiring, uint32_t one, uint32_t other);
+void ocs_wiring_clear(struct ocs_wiring *wiring);
 /* Take back the joining of @one and @other, given the peers that they had. */
 void ocs_wiring_undo(struct ocs_wiring *wiring, uint32_t one, uint32_t other,
 		     const uint32_t *peers);
 /* Whether the link of @plug, which may be %OCS_NONE, returns to its chip or doubles another. */
 bool ocs_wiring_is_wasted(const struct ocs_wiring *wiring, uint32_t plug);
+/* With no planes and no switches; NULL if out of memory. */
+struct ocs_graph *ocs_wiring_graph(const struct ocs_wiring *wiring);
 
-/* mend.c: join loose plugs, connect the chips and move wasted links */
-int ocs_wiring_mend(struct ocs_wiring *wiring, const struct ocs_snapshot *snapshot,
-		    const struct ocs_design *design, struct ocs_error *error);
+/* Each link has one such plug. */
+static inline bool ocs_plug_leads(const struct ocs_wiring *wiring, uint32_t plug)
+{
+	return wiring->plugs[plug].peer != OCS_NONE && wiring->plugs[plug].peer > plug;
+}
+
+/*
+ * mend.c: join loose plugs, connect the chips and move wasted links. With
+ * -ENOLINK, @stranded, unless NULL, gets a bit for each chip that stays apart.
+ */
+int ocs_wiring_mend(struct ocs_wiring *wiring, uint64_t *stranded);
 
 #endif
