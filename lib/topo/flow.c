@@ -218,6 +218,8 @@ int ocs_graph_throughput(const struct ocs_graph *graph, const struct ocs_effort 
 	int err;
 
 	*throughput = (struct ocs_throughput){ .symmetry = 1 };
+	if (!graph->n_edges)
+		return 0;
 	err = ocs_symmetry_find(&symmetry, graph, error);
 	err = err ?: ocs_flow_init(&flow, graph, &symmetry, effort->threads, error);
 	if (!err) {

@@ -132,6 +132,9 @@ static int add_link(struct ocs_graph *graph, struct place *places, const struct 
 	const struct ocs_pod *pod = &graph->pod;
 	struct ocs_edge edge = { .optical = true };
 
+	if (link->end.cube == link->peer.cube &&
+	    !ocs_is_link_end(pod->cube_size, link->end.chip, link->end.dir))
+		return 0;
 	for (int i = 1; i >= 0; i--) {
 		struct ocs_end end = i ? link->peer : link->end;
 		struct place *place;

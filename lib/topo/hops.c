@@ -144,6 +144,8 @@ int ocs_graph_hops(const struct ocs_graph *graph, unsigned int threads, struct o
 	int err;
 
 	*hops = (struct ocs_hops){};
+	if (!graph->n_chips)
+		return 0;
 	err = ocs_symmetry_find(&count.symmetry, graph, error);
 	if (!err && search_all(&count, threads))
 		err = ocs_no_memory(error);

@@ -91,4 +91,18 @@ static inline bool ocs_sets_join(uint32_t *sets, uint32_t one, uint32_t other)
 	return one != other;
 }
 
+/* The set with the most items, which all then point straight to their sets. @size is scratch. */
+static inline uint32_t ocs_largest_set(uint32_t *sets, uint32_t count, uint32_t *size)
+{
+	uint32_t largest = 0;
+
+	memset(size, 0, count * sizeof(*size));
+	for (uint32_t i = 0; i < count; i++) {
+		sets[i] = ocs_set_of(sets, i);
+		if (++size[sets[i]] > size[largest])
+			largest = sets[i];
+	}
+	return largest;
+}
+
 #endif

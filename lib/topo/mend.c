@@ -103,16 +103,7 @@ static uint32_t piece_of(struct pieces *pieces, uint32_t plug)
 
 static uint32_t largest_piece(struct pieces *pieces)
 {
-	uint32_t n_chips = pieces->wiring->copper->n_chips, *size = pieces->list, largest = 0;
-
-	memset(size, 0, n_chips * sizeof(*size));
-	for (uint32_t chip = 0; chip < n_chips; chip++) {
-		uint32_t piece = ocs_set_of(pieces->sets, chip);
-
-		if (++size[piece] > size[largest])
-			largest = piece;
-	}
-	return largest;
+	return ocs_largest_set(pieces->sets, pieces->wiring->copper->n_chips, pieces->list);
 }
 
 /* Two plugs in different pieces that could be joined. */
@@ -157,7 +148,7 @@ static bool connect_pieces(struct pieces *pieces)
 
 static uint32_t count_wasted(const struct ocs_wiring *wiring, uint32_t one, uint32_t other)
 {
-	return ocs_wiring_is_wasted(wiring, one) + ocs_wiring_is_wasted(wiring, other);
+	return ocs_wiring_waste(wiring, one) + ocs_wiring_waste(wiring, other);
 }
 
 /* The chips of a wasted link stay joined without it, so the move disconnects nothing. */
@@ -178,7 +169,7 @@ static void tidy(struct ocs_wiring *wiring)
 	for (int pass = 0; found && pass < TIDY_PASSES; pass++) {
 		found = false;
 		for (uint32_t plug = 0; plug < wiring->n_plugs; plug++) {
-			if (!ocs_wiring_is_wasted(wiring, plug))
+			if (!ocs_wiring_waste(wiring, plug))
 				continue;
 			move_wasted(wiring, plug);
 			found = true;

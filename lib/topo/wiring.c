@@ -159,26 +159,28 @@ void ocs_wiring_undo(struct ocs_wiring *wiring, uint32_t one, uint32_t other, co
 	pair(wiring, other, peers[1]);
 }
 
-bool ocs_wiring_is_wasted(const struct ocs_wiring *wiring, uint32_t plug)
+uint32_t ocs_wiring_waste(const struct ocs_wiring *wiring, uint32_t plug)
 {
 	const struct ocs_plug *plugs = wiring->plugs;
 	uint32_t from, to;
 
 	if (plug == OCS_NONE || plugs[plug].peer == OCS_NONE)
-		return false;
+		return 0;
 	from = plugs[plug].chip;
 	to = plugs[plugs[plug].peer].chip;
+	if (from == to)
+		return 2;
 	ocs_for_each_arc(arc, wiring->copper, from)
 		if (wiring->copper->arcs[arc].to == to)
-			return true;
+			return 1;
 	for (uint32_t dir = 0; dir < OCS_DIRS; dir++) {
 		uint32_t other = plugs_of_chip(wiring, &plugs[plug])[dir];
 
 		if (other != OCS_NONE && other != plug && plugs[other].peer != OCS_NONE &&
 		    plugs[plugs[other].peer].chip == to)
-			return true;
+			return 1;
 	}
-	return from == to;
+	return 0;
 }
 
 struct ocs_graph *ocs_wiring_graph(const struct ocs_wiring *wiring)

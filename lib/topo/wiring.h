@@ -71,8 +71,8 @@ void ocs_wiring_clear(struct ocs_wiring *wiring);
 /* Take back the joining of @one and @other, given the peers that they had. */
 void ocs_wiring_undo(struct ocs_wiring *wiring, uint32_t one, uint32_t other,
 		     const uint32_t *peers);
-/* Whether the link of @plug, which may be %OCS_NONE, returns to its chip or doubles another. */
-bool ocs_wiring_is_wasted(const struct ocs_wiring *wiring, uint32_t plug);
+/* 2 if the link of @plug returns to its chip, 1 if it doubles another, else 0. Takes %OCS_NONE. */
+uint32_t ocs_wiring_waste(const struct ocs_wiring *wiring, uint32_t plug);
 /* With no planes and no switches; NULL if out of memory. */
 struct ocs_graph *ocs_wiring_graph(const struct ocs_wiring *wiring);
 

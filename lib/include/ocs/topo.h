@@ -103,6 +103,34 @@ struct ocs_effort {
 };
 
 /**
+ * enum ocs_failure - what can fail
+ * @OCS_FAIL_LINKS: links, copper or optical
+ * @OCS_FAIL_HOSTS: hosts, with their chips
+ * @OCS_FAIL_SWITCHES: switches, with their links
+ */
+enum ocs_failure {
+	OCS_FAIL_LINKS,
+	OCS_FAIL_HOSTS,
+	OCS_FAIL_SWITCHES,
+};
+
+/**
+ * struct ocs_damage - random failures
+ * @kind: of what
+ * @percent: how many, rounded up; with one seed, more failures include the fewer
+ * @seed: chooses them
+ * @failed: gets their number
+ * @of: gets how many the graph has
+ */
+struct ocs_damage {
+	enum ocs_failure kind;
+	uint32_t percent;
+	uint64_t seed;
+	uint32_t failed;
+	uint32_t of;
+};
+
+/**
  * struct ocs_design - a request for the wiring of a graph slice
  * @members: its chips; a cube stands at most once
  * @n_members: the length of @members
@@ -126,7 +154,8 @@ struct ocs_design {
 
 /*
  * The chips of @members in their order, their copper links and the optical
- * @links. The snapshot needs its pod; its cables, if any, name the switches.
+ * @links; copper ones among those are passed over. The snapshot needs its pod;
+ * its cables, if any, name the switches.
  */
 int ocs_graph_of_members(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
 			 size_t n_members, const struct ocs_link *links, size_t n_links,
@@ -135,6 +164,9 @@ int ocs_graph_of_members(const struct ocs_snapshot *snapshot, const struct ocs_m
 int ocs_graph_of_slice(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		       const struct ocs_link *links, size_t n_links, struct ocs_graph **graph,
 		       struct ocs_error *error);
+/* A slice without its lost links. The snapshot needs switches, cables, wiring and circuits. */
+int ocs_graph_of_live(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		      struct ocs_graph **graph, struct ocs_error *error);
 /* A torus or a mesh on the first cubes of @pod. */
 int ocs_graph_of_shape(const struct ocs_pod *pod, const uint32_t *shape, bool twisted,
 		       struct ocs_graph **graph, struct ocs_error *error);
@@ -155,6 +187,11 @@ int ocs_graph_hops(const struct ocs_graph *graph, unsigned int threads, struct o
  */
 int ocs_graph_throughput(const struct ocs_graph *graph, const struct ocs_effort *effort,
 			 struct ocs_throughput *throughput, struct ocs_error *error);
+/* The links of the narrowest cut into halves that a search finds; the true one may be narrower. */
+int ocs_graph_bisect(const struct ocs_graph *graph, uint32_t *links, struct ocs_error *error);
+/* The largest piece that is left, with nothing rewired. It has no chips if all hosts fail. */
+int ocs_graph_damage(const struct ocs_graph *graph, struct ocs_damage *damage,
+		     struct ocs_graph **rest, struct ocs_error *error);
 
 /*
  * Choose the optical links that join the members with the most all-to-all
