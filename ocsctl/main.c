@@ -5,7 +5,7 @@
 static const struct command *const tables[] = {
 	slice_change_commands, slice_commands,	 chip_commands, pod_commands,	  pod_file_commands,
 	check_commands,	       switch_commands,	 port_commands, circuit_commands, link_commands,
-	sim_commands,	       monitor_commands, plan_commands,
+	sim_commands,	       monitor_commands, plan_commands, topo_commands,
 };
 
 const struct command *next_command(const struct command *command)

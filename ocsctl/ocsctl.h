@@ -49,6 +49,12 @@ enum option_id {
 	OPT_CSV,
 	OPT_PRUNE,
 	OPT_HOST,
+	OPT_TOPOLOGY,
+	OPT_SEED,
+	OPT_STEPS,
+	OPT_PRESET,
+	OPT_FAILURES,
+	OPT_SECONDS,
 	OPT_FORCE,
 	OPT_DRY_RUN,
 	N_OPTIONS,
@@ -110,7 +116,7 @@ struct command {
 extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
 	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
-extern const struct command plan_commands[];
+extern const struct command plan_commands[], topo_commands[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
@@ -154,6 +160,23 @@ void put_slice(struct output *out, const struct ocs_pod *pod, const struct ocs_s
 /* For example "c0-c7, c9"; for the caller to free. */
 char *members_text(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
 		   size_t count);
+
+/* progress.c: a bar on standard error, if that is a terminal */
+void show_progress(double share, const char *text);
+void hide_progress(void);
+/* For struct ocs_design; it needs no data. */
+bool show_search(void *data, uint32_t done, uint32_t steps);
+
+/* topo_analyze.c */
+int topo_analyze(struct call *call);
+
+#define DEFAULT_PRESET "ironwood"
+
+/* topo_source.c. The caller frees *@graph. */
+/* The slice of --slice or of the first argument, without its lost links. */
+int load_live(struct call *call, struct ocs_graph **graph);
+/* The file of the first argument, or --shape. */
+int load_offline(struct call *call, struct ocs_graph **graph);
 
 static inline const char *plural(size_t count)
 {
