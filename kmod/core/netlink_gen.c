@@ -307,13 +307,14 @@ const struct nla_policy ocs_slice_renew_nl_policy[OCS_A_TTL + 1] = {
 };
 
 /* OCS_CMD_SLICE_DEL - do */
-const struct nla_policy ocs_slice_del_nl_policy[OCS_A_OWNER + 1] = {
+const struct nla_policy ocs_slice_del_nl_policy[OCS_A_EXPIRES + 1] = {
 	[OCS_A_DRY_RUN] = { .type = NLA_FLAG, },
 	[OCS_A_FORCE] = { .type = NLA_FLAG, },
 	[OCS_A_POD] = { .type = NLA_NUL_STRING, .len = 63, },
 	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
 	[OCS_A_SLICE_ID] = { .type = NLA_U32, },
 	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_EXPIRES] = { .type = NLA_U64, },
 };
 
 /* OCS_CMD_SLICE_REPORT - do */
@@ -633,7 +634,7 @@ const struct genl_ops ocs_nl_ops[44] = {
 		.cmd		= OCS_CMD_SLICE_DEL,
 		.doit		= ocs_nl_slice_del_doit,
 		.policy		= ocs_slice_del_nl_policy,
-		.maxattr	= OCS_A_OWNER,
+		.maxattr	= OCS_A_EXPIRES,
 		.flags		= GENL_ADMIN_PERM,
 	},
 	{

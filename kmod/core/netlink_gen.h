@@ -75,7 +75,7 @@ extern const struct nla_policy ocs_slice_set_nl_policy[OCS_A_LINK + 1];
 
 extern const struct nla_policy ocs_slice_renew_nl_policy[OCS_A_TTL + 1];
 
-extern const struct nla_policy ocs_slice_del_nl_policy[OCS_A_OWNER + 1];
+extern const struct nla_policy ocs_slice_del_nl_policy[OCS_A_EXPIRES + 1];
 
 extern const struct nla_policy ocs_slice_report_nl_policy[OCS_A_SUSPECT + 1];
 

@@ -82,6 +82,7 @@ static int delete_slice(struct ocs_slice *slice, bool force, struct genl_info *i
 
 static int slice_del(struct genl_info *info)
 {
+	const struct nlattr *expires = info->attrs[OCS_A_EXPIRES];
 	struct ocs_slice *slice = ocs_slice_get_guarded(info);
 
 	if (IS_ERR(slice))
@@ -90,6 +91,8 @@ static int slice_del(struct genl_info *info)
 		return ocs_reply_unchanged(info, OCS_CHANGE_SLICE_DELETE, slice);
 	if (slice->txn)
 		return ocs_refuse(info->extack, NULL, -EAGAIN, "the slice is being changed");
+	if (expires && nla_get_u64(expires) != slice->expires)
+		return ocs_refuse(info->extack, expires, -ESTALE, "the lease has been renewed");
 	return delete_slice(slice, info->attrs[OCS_A_FORCE], info);
 }
 

@@ -284,6 +284,41 @@ TABLE(transaction_table,
 	[OCS_A_LEFT_COUNT] = FIELD(NUMBER, left.count));
 #undef RECORD
 
+#define RECORD struct ocs_recorder
+TABLE(recorder_table,
+	[OCS_A_RECORDER_STATE] = FIELD(NUMBER, state),
+	[OCS_A_LOAD_ID] = FIELD(NUMBER, load_id),
+	[OCS_A_SLICE_ID] = FIELD(NUMBER, last_slice_id),
+	[OCS_A_PATH] = FIELD(TEXT, path));
+#undef RECORD
+
+#define RECORD struct ocs_record
+TABLE(record_table,
+	[OCS_A_TRANSACTION_ID] = FIELD(NUMBER, transaction),
+	[OCS_A_STAGE] = FIELD(NUMBER, stage),
+	[OCS_A_CHANGE] = FIELD(NUMBER, change),
+	[OCS_A_POD] = FIELD(TEXT, pod),
+	[OCS_A_SLICE] = FIELD(TEXT, slice),
+	[OCS_A_SLICE_ID] = FIELD(NUMBER, slice_id),
+	[OCS_A_OWNER] = FIELD(TEXT, owner),
+	[OCS_A_ADDED] = FIELD(NUMBER, added),
+	[OCS_A_REMOVED] = FIELD(NUMBER, removed),
+	[OCS_A_SWITCH] = FIELD(TEXT, port.sw),
+	[OCS_A_SIDE] = FIELD(NUMBER, port.side),
+	[OCS_A_PORT] = FIELD(NUMBER, port.number),
+	[OCS_A_PEER] = FIELD(NUMBER, peer),
+	[OCS_A_UID] = FIELD(NUMBER, uid),
+	[OCS_A_PID] = FIELD(NUMBER, pid),
+	[OCS_A_PROGRAM] = FIELD(TEXT, program));
+#undef RECORD
+
+#define RECORD struct ocs_state_piece
+TABLE(state_piece_table,
+	[OCS_A_PIECE] = FIELD(NUMBER, kind),
+	[OCS_A_INDEX] = FIELD(NUMBER, index),
+	[OCS_A_SWITCH] = FIELD(TEXT, sw));
+#undef RECORD
+
 #define RECORD struct ocs_event
 TABLE(stamp_table,
 	[OCS_A_GENERATION] = FIELD(NUMBER, generation),
@@ -303,6 +338,9 @@ DECODER(cube)
 DECODER(host)
 DECODER(mark)
 DECODER(slice)
+DECODER(recorder)
+DECODER(record)
+DECODER(state_piece)
 DECODER(switch, .loss_budget = OCS_UNKNOWN, .age = UINT64_MAX)
 /* clang-format on */
 

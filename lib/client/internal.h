@@ -5,6 +5,7 @@
 #include <libmnl/libmnl.h>
 #include <linux/genetlink.h>
 #include <ocs/client.h>
+#include <ocs/recorder.h>
 #include <time.h>
 
 #include "model/util.h"
@@ -115,6 +116,9 @@ void ocs_decode_neighbour(const struct nlmsghdr *reply, struct ocs_neighbour *ne
 void ocs_decode_switch(const struct nlmsghdr *reply, struct ocs_switch *sw);
 void ocs_decode_slice(const struct nlmsghdr *reply, struct ocs_slice *slice);
 void ocs_decode_transaction(const struct nlmsghdr *reply, struct ocs_transaction *transaction);
+void ocs_decode_recorder(const struct nlmsghdr *reply, struct ocs_recorder *recorder);
+void ocs_decode_record(const struct nlmsghdr *reply, struct ocs_record *record);
+void ocs_decode_state_piece(const struct nlmsghdr *reply, struct ocs_state_piece *piece);
 void ocs_decode_stamp(const struct nlmsghdr *reply, struct ocs_event *event);
 uint32_t ocs_decode_member(const struct nlmsghdr *reply, struct ocs_member *member);
 int ocs_decode_cables(const struct nlmsghdr *reply, struct ocs_snapshot *snapshot);
@@ -142,7 +146,7 @@ int ocs_transact(struct ocs_client *client, unsigned int flags, struct ocs_trans
 /* The same, and send it again while other changes are in its way. */
 int ocs_transact_in_turn(struct ocs_client *client, unsigned int flags,
 			 struct ocs_transaction *transaction, struct ocs_error *error);
-/* The same, for a change that moves no mirror. It waits only for the recorder. */
+/* The same, for a caller that needs no more than the outcome. */
 int ocs_commit(struct ocs_client *client, struct ocs_error *error);
 void ocs_wait_for_slice(struct ocs_client *client, const struct ocs_slice *slice);
 

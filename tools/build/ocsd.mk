@@ -2,7 +2,7 @@
 #
 # The daemon. It links the objects of libocs, since it shares their readers and small helpers.
 
-ocsd_pkgs := libevent_core libevent_extra
+ocsd_pkgs := libevent_core libevent_extra sqlite3
 ocsd_srcs := $(wildcard tools/ocsd/*.c)
 # What the unit tests test_ocsd_* and the fuzz targets fuzz_ocsd_* link.
 ocsd_parts := $(filter-out tools/ocsd/main.c,$(ocsd_srcs))

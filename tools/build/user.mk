@@ -7,7 +7,7 @@ PKG_CONFIG ?= pkg-config
 # Libraries by their pkg-config names; libcsv has none.
 libocs_pkgs := libmnl yaml-0.1 json-c
 libocs_libs := -lcsv -lm
-ocsctl_pkgs := json-c smartcols
+ocsctl_pkgs := json-c smartcols sqlite3
 unit_pkgs := cmocka
 genl_pkgs := libnl-genl-3.0
 
@@ -30,7 +30,7 @@ user_srcs := $(mems_srcs) $(libocs_srcs) $(ocsctl_srcs) $(unit_srcs) $(unit_supp
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 pkg_libs = $(shell $(PKG_CONFIG) --libs $(1))
 
-ocs_cppflags := -Ilib/include -Ilib -Iinclude/uapi -Ikmod -D_GNU_SOURCE \
+ocs_cppflags := -Ilib/include -Ilib -Iinclude/uapi -Ikmod -Itools -D_GNU_SOURCE \
 	-DOCS_VERSION=\"$(VERSION)\"
 # A seed must give the same graph on every CPU, with or without fused multiply-add.
 ocs_cflags := -std=gnu11 -ffp-contract=off -fvisibility=hidden \
@@ -109,7 +109,7 @@ build/lib/libocs.pc: lib/libocs.pc.in build/paths $(object_deps)
 	$(Q)sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
 		-e 's|@VERSION@|$(VERSION)|' $< >$@
 
-build/bin/ocsctl: $(call objs,$(ocsctl_srcs)) build/lib/$(soname)
+build/bin/ocsctl: $(call objs,$(ocsctl_srcs) tools/ocsd/db.c) build/lib/$(soname)
 	$(call link,$(use_libocs) $(call pkg_libs,$(ocsctl_pkgs)) -lm)
 
 $(unit_programs): build/unit/%: build/asan/tools/testing/unit/%.o build/sources \

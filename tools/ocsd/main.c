@@ -4,19 +4,22 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "ocsd.h"
+#include "state.h"
 
 #define EXIT_USAGE 2
 #define MODULE_RETRY_MS 200
 
 static const char usage[] =
 	"Usage: ocsd --config FILE [--check]\n"
+	"       ocsd --resign\n"
 	"\n"
-	"Drives the switches that FILE lists. It stays in the foreground and logs to\n"
-	"standard error. SIGTERM or SIGINT stops it, which moves no mirror.\n"
+	"Drives the switches that FILE lists, and saves every change. It stays in the\n"
+	"foreground and logs to standard error. SIGTERM or SIGINT stops it, which moves\n"
+	"no mirror; the kernel then refuses changes until it is back.\n"
 	"\n"
 	"  -c, --config FILE  the configuration\n"
 	"      --check        only check FILE and its password files\n"
+	"      --resign       with ocsd stopped, let the kernel take changes unsaved\n"
 	"  -h, --help         print this help\n"
 	"  -V, --version      print the version\n"
 	"\n"
@@ -33,7 +36,8 @@ static const char usage[] =
  * @base: the loop
  * @monitor: NULL until the module is first seen
  * @events: reads @monitor, or before that retries to open it
- * @switches: NULL while the module is away
+ * @store: the state file
+ * @recorder: saves to it, and runs the switches
  * @status: to exit with
  */
 struct daemon {
@@ -41,7 +45,8 @@ struct daemon {
 	struct event_base *base;
 	struct ocs_monitor *monitor;
 	struct event *events;
-	struct switches *switches;
+	struct store store;
+	struct recorder *recorder;
 	int status;
 };
 
@@ -50,41 +55,6 @@ static void give_up(struct daemon *daemon, const char *why)
 	log_error("%s", why);
 	daemon->status = EXIT_FAILURE;
 	event_base_loopexit(daemon->base, NULL);
-}
-
-static const char *pinned_serial(void *data, const char *name)
-{
-	return NULL;
-}
-
-static int pin_serial(void *data, const char *name, const char *serial)
-{
-	return 0;
-}
-
-static void drift(void *data, const char *name, const char *what)
-{
-}
-
-static void settled(void *data)
-{
-	log_info("ready");
-}
-
-static void stop(struct daemon *daemon)
-{
-	switches_stop(daemon->switches);
-	daemon->switches = NULL;
-}
-
-static void start(struct daemon *daemon)
-{
-	const struct switch_hooks hooks = { daemon, pinned_serial, pin_serial, drift, settled };
-
-	stop(daemon);
-	daemon->switches = switches_start(daemon->base, &daemon->config, &hooks);
-	if (!daemon->switches)
-		give_up(daemon, "out of memory");
 }
 
 static void on_event(evutil_socket_t fd, short what, void *data)
@@ -99,13 +69,14 @@ static void on_event(evutil_socket_t fd, short what, void *data)
 			give_up(daemon, error.message);
 	} else if (event.kind == OCS_EVENT_UNLOADED) {
 		log_warning("the ocs module was unloaded; waiting for it");
-		stop(daemon);
+		recorder_stop(daemon->recorder);
 	} else if (event.kind == OCS_EVENT_LOADED) {
 		log_info("the ocs module is back");
-		start(daemon);
-	} else if (event.kind == OCS_EVENT_OVERRUN && !daemon->switches) {
-		/* Running switches notice by themselves a reload that an overrun hid. */
-		start(daemon);
+		recorder_start(daemon->recorder);
+	} else if (event.kind == OCS_EVENT_OVERRUN && !daemon->store.recorder) {
+		recorder_start(daemon->recorder);
+	} else {
+		recorder_notice(daemon->recorder, &event);
 	}
 }
 
@@ -126,7 +97,7 @@ static void find_module(evutil_socket_t fd, short what, void *data)
 		event_assign(daemon->events, daemon->base, ocs_monitor_fd(daemon->monitor),
 			     EV_READ | EV_PERSIST, on_event, daemon);
 		event_add(daemon->events, NULL);
-		start(daemon);
+		recorder_start(daemon->recorder);
 	}
 }
 
@@ -148,7 +119,9 @@ static int run(struct daemon *daemon)
 	term = evsignal_new(daemon->base, SIGTERM, on_signal, daemon->base);
 	interrupt = evsignal_new(daemon->base, SIGINT, on_signal, daemon->base);
 	daemon->events = evtimer_new(daemon->base, find_module, daemon);
-	if (!term || !interrupt || !daemon->events || evsignal_add(term, NULL) ||
+	daemon->recorder = recorder_new(daemon->base, &daemon->store);
+	if (!term || !interrupt || !daemon->events || !daemon->recorder ||
+	    keeper_start(&daemon->config, history_recent_heals(&daemon->store)) || evsignal_add(term, NULL) ||
 	    evsignal_add(interrupt, NULL)) {
 		log_error("out of memory");
 		return EXIT_FAILURE;
@@ -156,7 +129,10 @@ static int run(struct daemon *daemon)
 	find_module(-1, 0, daemon);
 	event_base_dispatch(daemon->base);
 
-	stop(daemon);
+	if (recorder_has_failed(daemon->recorder))
+		daemon->status = EXIT_FAILURE;
+	recorder_stop(daemon->recorder);
+	recorder_free(daemon->recorder);
 	event_free(daemon->events);
 	event_free(interrupt);
 	event_free(term);
@@ -165,11 +141,42 @@ static int run(struct daemon *daemon)
 	return daemon->status;
 }
 
+/* Let the kernel take changes unsaved again. */
+static int resign(void)
+{
+	struct ocs_recorder post = { .state = OCS_RECORDER_STATE_RESTORING };
+	struct ocs_client *client;
+	struct ocs_error error;
+	int err = ocs_open(&client, &error);
+
+	err = err ?: ocs_recorder_set(client, &post, &error);
+	post.state = OCS_RECORDER_STATE_NONE;
+	err = err ?: ocs_recorder_set(client, &post, &error);
+	if (err)
+		log_error("cannot resign: %s", error.message);
+	ocs_close(client);
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int run_with_state(struct daemon *daemon)
+{
+	struct ocs_error error;
+	int status = EXIT_FAILURE;
+
+	if (store_open(&daemon->store, &daemon->config, &error))
+		log_error("%s", error.message);
+	else
+		status = run(daemon);
+	store_close(&daemon->store);
+	return status;
+}
+
 int main(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "config", required_argument, NULL, 'c' },
 		{ "check", no_argument, NULL, 'k' },
+		{ "resign", no_argument, NULL, 'r' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{},
@@ -177,7 +184,7 @@ int main(int argc, char **argv)
 	struct daemon daemon = {};
 	const char *path = NULL;
 	struct ocs_error error;
-	bool check = false;
+	bool check = false, resigning = false;
 	int option, status;
 
 	while ((option = getopt_long(argc, argv, "c:hV", options, NULL)) != -1 && option != '?') {
@@ -187,8 +194,11 @@ int main(int argc, char **argv)
 		}
 		path = option == 'c' ? optarg : path;
 		check |= option == 'k';
+		resigning |= option == 'r';
 	}
-	if (option == '?' || optind < argc || !path) {
+	if (resigning && argc == 2)
+		return resign();
+	if (option == '?' || optind < argc || !path || resigning) {
 		log_error("usage: ocsd --config FILE [--check]; see ocsd --help");
 		return EXIT_USAGE;
 	}
@@ -199,7 +209,7 @@ int main(int argc, char **argv)
 		log_error("%s", error.message);
 		status = EXIT_USAGE;
 	} else {
-		status = check ? EXIT_SUCCESS : run(&daemon);
+		status = check ? EXIT_SUCCESS : run_with_state(&daemon);
 	}
 	config_release(&daemon.config);
 	return status;

@@ -278,7 +278,9 @@ attribute-sets:
         doc: Take over foreign circuits, which must all be in place. No mirror moves.
       - {name: heal, type: flag, doc: The recorder swaps out members that fail.}
       - {name: ttl, type: u32, doc: The length of a lease in seconds., checks: {min: 1}}
-      - {name: expires, type: u64, doc: When the recorder may delete the slice; like time.}
+      - name: expires
+        type: u64
+        doc: When the lease ends; like time. In slice-del, the lease must still end then.
       - name: conflict
         type: flag
         doc: The slice was restored, and foreign circuits end on its chips.
@@ -697,7 +699,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [dry-run, force, pod, slice, slice-id, owner]
+          attributes: [dry-run, force, pod, slice, slice-id, owner, expires]
         reply: *transaction
     -
       name: slice-report

@@ -14,6 +14,7 @@
 #include <ocs/names.h>
 #include <ocs/offline.h>
 #include <ocs/place.h>
+#include <ocs/recorder.h>
 #include <ocs/shape.h>
 #include <ocs/sim.h>
 #include <ocs/siting.h>
