@@ -2,11 +2,26 @@
 /* From a command line to a command. */
 #include "ocsctl.h"
 
+/* clang-format off */
 static const struct command *const tables[] = {
-	slice_change_commands, slice_commands,	 chip_commands, pod_commands,	  pod_file_commands,
-	check_commands,	       switch_commands,	 port_commands, circuit_commands, link_commands,
-	sim_commands,	       monitor_commands, plan_commands, topo_commands,
+	slice_change_commands,
+	lease_commands,
+	slice_commands,
+	chip_commands,
+	pod_commands,
+	pod_file_commands,
+	check_commands,
+	switch_commands,
+	port_commands,
+	circuit_commands,
+	link_commands,
+	sim_commands,
+	monitor_commands,
+	history_commands,
+	topo_commands,
+	plan_commands,
 };
+/* clang-format on */
 
 const struct command *next_command(const struct command *command)
 {

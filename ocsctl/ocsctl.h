@@ -36,6 +36,9 @@ enum option_id {
 	OPT_OWNER,
 	OPT_ID,
 	OPT_ALLOW_DEGRADED,
+	OPT_HEAL,
+	OPT_TTL,
+	OPT_STATE,
 	OPT_REQUIRE,
 	OPT_LIGHT_ONLY,
 	OPT_WAIT,
@@ -151,6 +154,19 @@ int choose_switches(struct call *call, bool *chosen);
 int done(struct call *call, const struct ocs_transaction *transaction, const char *format, ...)
 	PRINTF(3);
 void put_transaction(struct output *out, const struct ocs_transaction *transaction);
+
+/* history.c: the state file of ocsd. Close @db even after a failure. */
+struct db;
+int open_state(struct call *call, struct db *db);
+extern const struct command history_commands[];
+
+/* lease.c */
+int read_upkeep(struct call *call, struct ocs_request *request);
+void put_upkeep(struct output *out, const struct ocs_slice *slice);
+extern const struct command lease_commands[];
+
+/* slice_change.c */
+int read_request(struct call *call, struct ocs_request *request);
 
 /* port.c: returns @err */
 int hint_at_force(struct call *call, int err);

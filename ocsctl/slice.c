@@ -46,6 +46,10 @@ void put_slice(struct output *out, const struct ocs_pod *pod, const struct ocs_s
 	put_number(out, "circuits", slice->n_circuits);
 	put_number(out, "lost", slice->lost);
 	put_time(out, "created", slice->created);
+	put_upkeep(out, slice);
+	out->json_only = true;
+	put_flag(out, "conflict", slice->conflict);
+	out->json_only = out->in_list;
 }
 
 static int slice_list(struct call *call)
@@ -184,6 +188,10 @@ static int slice_show(struct call *call)
 	if (call->out.json)
 		return EXIT_DONE;
 	print_lost(call->snapshot);
+	if (slice->conflict)
+		printf("  it was restored, but foreign circuits end on its chips: the saved state is\n"
+		       "  older than the switches. 'slice delete' forgets it and moves no mirror;\n"
+		       "  'slice adopt' then takes over what is really there\n");
 	if (slice->unbuilt)
 		printf("  its creation failed and could not be undone; delete it\n");
 	return EXIT_DONE;

@@ -2,7 +2,7 @@
 /* Creating, swapping and deleting slices. */
 #include "ocsctl.h"
 
-static int read_request(struct call *call, struct ocs_request *request)
+int read_request(struct call *call, struct ocs_request *request)
 {
 	*request = (struct ocs_request){ .flags = call->flags,
 					 .pod = call->options[OPT_POD],
@@ -12,7 +12,7 @@ static int read_request(struct call *call, struct ocs_request *request)
 					 .what = call->args[1],
 					 .on = call->options[OPT_ON] ?: call->options[OPT_TO],
 					 .avoid = call->options[OPT_AVOID] };
-	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id);
+	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id) ?: read_upkeep(call, request);
 }
 
 static int read_shape(struct call *call, uint32_t *shape)
@@ -222,7 +222,7 @@ static int slice_delete(struct call *call)
 const struct command slice_change_commands[] = {
 	{ "slice", "create", "NAME", 1, 1,
 	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(ON) | OPT(AVOID) |
-		  OPT(ALLOW_DEGRADED),
+		  OPT(ALLOW_DEGRADED) | OPT(HEAL) | OPT(TTL),
 	  slice_create, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
 	  .details =

@@ -148,6 +148,9 @@ static int record(struct creation *creation, struct ocs_slice *slice)
 	slice->n_circuits = transaction->added;
 	slice->lost = transaction->faults.count;
 	slice->created = ocs_now();
+	slice->heal = creation->request->flags & OCS_HEAL;
+	slice->ttl = creation->request->ttl;
+	slice->expires = slice->ttl ? slice->created + slice->ttl * UINT64_C(1000) : 0;
 
 	free(snapshot->members);
 	snapshot->members = slice->members;
