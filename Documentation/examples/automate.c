@@ -153,7 +153,7 @@ static uint32_t first_cube(const char *slice)
 	return ask(msg).cube;
 }
 
-/* A mark moves no mirror, so it has no transaction to wait for. */
+/* A mark moves no mirror, but it is done only once ocsd, if that is in use, has saved it. */
 static void fail_chip(uint32_t cube, int chip)
 {
 	struct nl_msg *msg = begin(OCS_CMD_MARK_SET, NULL);
@@ -162,7 +162,7 @@ static void fail_chip(uint32_t cube, int chip)
 	must(nla_put_u64(msg, OCS_A_CHIPS, 1ULL << chip));
 	must(nla_put_u8(msg, OCS_A_HEALTH, OCS_HEALTH_FAILED));
 	must(nla_put_string(msg, OCS_A_REASON, "example"));
-	ask(msg);
+	change(msg);
 }
 
 static void step(const char *what, uint32_t cube)

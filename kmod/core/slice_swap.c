@@ -196,6 +196,9 @@ static int slice_swap(struct genl_info *info)
 
 	if (err)
 		return err;
+	/* A client that did not wait for its mark must not hear that nothing has failed. */
+	if (!info->attrs[OCS_A_SWAP] && ocs_txns_include(OCS_CHANGE_MARK_SET))
+		return ocs_refuse(info->extack, NULL, -EAGAIN, "a mark is being saved");
 	if (!info->attrs[OCS_A_SWAP] && !ocs_slice_has_failed_chip(slice))
 		return ocs_reply_unchanged(info, OCS_CHANGE_SLICE_SWAP, slice);
 

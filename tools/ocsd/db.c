@@ -70,7 +70,9 @@ static void refuse(struct db *db, const char *why)
 
 static bool check(struct db *db, int code)
 {
-	if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+	if (code == SQLITE_CORRUPT)
+		refuse(db, "it is damaged: SQLite cannot read it");
+	else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
 		refuse(db, sqlite3_errmsg(db->sql));
 	return !db->err;
 }

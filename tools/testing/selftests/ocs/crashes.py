@@ -61,11 +61,12 @@ def choose(chance, state):
     return f"slice delete {name}", {name}, lambda now: name not in now
 
 
-def has_settled(lab):
+def unsettled(lab):
+    """What a restart has still to put right."""
     circuits = get("circuit list")
-    return (all(about["state"] == "active" for about in get("slice list"))
-            and all(c["status"] == "tuned" and c["origin"] != "leftover" for c in circuits)
-            and {(c["switch"], c["a"], c["b"]) for c in circuits} == lab.mock.circuits())
+    return ([about for about in get("slice list") if about["state"] != "active"]
+            + [c for c in circuits if c["status"] != "tuned" or c["origin"] == "leftover"]
+            + list({(c["switch"], c["a"], c["b"]) for c in circuits} ^ lab.mock.circuits()))
 
 
 def crash(lab, chance, change, usual):
@@ -82,7 +83,10 @@ def crash(lab, chance, change, usual):
         time.sleep(chance.uniform(0, 2) * usual)
         lab.kill()
     lab.start()
-    eventually(lambda: has_settled(lab))
+    try:
+        eventually(lambda: not unsettled(lab), 10)
+    except AssertionError:
+        raise AssertionError(f"{change}: exit {status}, reload {reload}: {unsettled(lab)}")
     return status, reload
 
 

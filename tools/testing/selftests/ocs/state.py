@@ -118,7 +118,7 @@ def test_a_damaged_or_newer_file_is_left_alone():
         for harm, words in ((lambda: sql(path, "PRAGMA user_version = 2"), "has format 2"),
                             (lambda: sql(path, "PRAGMA application_id = 1"), "not a state file"),
                             (lambda: sql(path, "DROP TABLE members"), "damaged"),
-                            (lambda: path.write_bytes(good[:len(good) // 2]), "malformed"),
+                            (lambda: path.write_bytes(good[:len(good) // 2]), "damaged"),
                             (lambda: path.write_bytes(good[:-4096] + b"\xa5" * 4096), "damaged"),
                             (lambda: path.write_text("slices: []\n"), "not a database"),
                             (lambda: sql(path, "UPDATE pods SET description = ':'"), "damaged")):
@@ -126,9 +126,9 @@ def test_a_damaged_or_newer_file_is_left_alone():
             harm()
             harmed = path.read_bytes()
             lab.start(wait=False)
-            equal(lab.process.wait(), 1)
-            lab.expect(words)
-            lab.process = None
+            process, lab.process = lab.process, None
+            equal(process.wait(), 1)
+            contains(lab.log()[lab.seen:], words)
             assert path.read_bytes() == harmed, words
         path.write_bytes(good)
         lab.start()
