@@ -79,6 +79,7 @@ enum mems_hold {
  * @peer: the other mirror of its circuit
  * @side: 0 for A, 1 for B
  * @number: counts from 1
+ * @name: such as 13A, for messages
  * @bias: the voltage of every electrode at position 0
  * @reach: no position beyond plus or minus this is ever driven
  * @park: its position when it has no circuit
@@ -105,6 +106,7 @@ struct mems_mirror {
 	struct mems_mirror *peer;
 	u32 side;
 	u32 number;
+	char name[16];
 	s32 bias;
 	s32 reach;
 	s32 park[MEMS_AXES];
@@ -225,7 +227,7 @@ void mems_move(struct mems_array *array);
 void mems_adopt(struct mems_array *array);
 
 /* climb.c */
-void mems_probe(struct mems_array *array, int turn, s32 distance);
+void mems_straddle(struct mems_array *array, int turn, s32 distance);
 void mems_nudge(struct mems_array *array, struct mems_path *path, int turn, s64 by);
 void mems_tune(struct mems_array *array);
 

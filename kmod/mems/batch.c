@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A batch of the core, as moves of the mirrors: break, make, tune, and take back what stayed dark. */
+/* A batch as moves of the mirrors: break, make, tune, and take back what stayed dark. */
 #include "mems.h"
 
 /* With the 18 of tuning, a new path takes 24 readings. */
@@ -144,8 +144,14 @@ static int end_op(struct mems_array *array, const struct ocs_op *op)
 	struct mems_mirror *a = port_of(array, op), *b = goal_of(array, op);
 	int err;
 
+	if (is_shutter(op) && a->err) {
+		err = a->err;
+		a->blocked = op->type != OCS_OP_BLOCK;
+		send(array, a);
+		return err;
+	}
 	if (!b)
-		return is_shutter(op) ? a->err : 0;
+		return 0;
 	err = a->err ?: b->err;
 	if (!err) {
 		judge_mirror(array, a, op, a->hold);
@@ -237,7 +243,7 @@ static void read_path(struct mems_array *array, struct ocs_batch *batch,
 		in->loss = max(in->power - out->power, 0);
 }
 
-/* The DACs are not read again: only this driver writes them, and it knows of each write that failed. */
+/* The DACs are not read again: only this driver writes them, and it knows of each failure. */
 static void read_all(struct mems_array *array, struct ocs_batch *batch)
 {
 	mems_for_each_mirror(mirror, array) {
@@ -266,6 +272,7 @@ void mems_run_batch(struct mems *mems, struct ocs_batch *batch)
 		const struct mems_mirror *mirror = port_of(array, op);
 
 		if (mirror->peer)
-			read_path(array, batch, mirror->side ? mirror->peer : mirror, READINGS_AFTER_OP);
+			read_path(array, batch, mirror->side ? mirror->peer : mirror,
+				  READINGS_AFTER_OP);
 	}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The calibration of the mirrors: its file, which mems.rst lays out, and its fit to measurements. */
+/* The calibration: its file, which mems.rst lays out, and its fit to measurements. */
 #include "array.h"
 
 #define MAGIC "OCSMEMS"
@@ -117,7 +117,8 @@ const char *mems_file_read(struct mems_array *array, const u8 *data, size_t size
 /* Least squares. A slight pull towards the old step keeps it if all samples share a cell. */
 static struct mems_line fit(const struct mems_mirror *mirror, int axis)
 {
-	s64 n = min(mirror->n_samples, (u32)MEMS_SAMPLES), x = 0, xx = 0, y = 0, xy = 0, step;
+	s64 n = clamp_t(u32, mirror->n_samples, 1, MEMS_SAMPLES), x = 0, xx = 0, y = 0, xy = 0,
+	    step;
 
 	for (int i = 0; i < n; i++) {
 		s64 cell = mirror->samples[i].cell[axis];

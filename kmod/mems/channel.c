@@ -26,7 +26,8 @@ int mems_io_write(struct mems_array *array, const struct mems_electrode *electro
 	if (err)
 		dev_err_ratelimited(mems_of(array)->dev, "cannot write channel %d of %s: %pe\n",
 				    electrode->channel->channel->channel,
-				    dev_name(electrode->channel->indio_dev->dev.parent), ERR_PTR(err));
+				    dev_name(electrode->channel->indio_dev->dev.parent),
+				    ERR_PTR(err));
 	return err;
 }
 
@@ -42,12 +43,13 @@ int mems_io_power(struct mems_array *array, const struct mems_mirror *mirror, s3
 
 	err = iio_read_channel_processed_scale(mirror->monitor, &microvolt, TO_MICROVOLT);
 	if (err < 0) {
-		dev_err_ratelimited(mems->dev, "cannot read the monitor of " MEMS_PORT_FORMAT ": %pe\n",
-				    MEMS_PORT(mirror), ERR_PTR(err));
+		dev_err_ratelimited(mems->dev, "cannot read the monitor of %s: %pe\n", mirror->name,
+				    ERR_PTR(err));
 		return err;
 	}
 	*power = clamp_t(s64,
-			 mems_divide(((s64)microvolt - mems->monitor_zero) * 1000, mems->monitor_slope),
+			 mems_divide(((s64)microvolt - mems->monitor_zero) * 1000,
+				     mems->monitor_slope),
 			 -POWER_RANGE, POWER_RANGE);
 	return 0;
 }
@@ -68,16 +70,18 @@ static struct iio_channel *get_channel(struct mems *mems, const struct mems_mirr
 		return NULL;
 	channel = devm_fwnode_iio_channel_get_by_name(mems->dev, node, name);
 	if (IS_ERR(channel))
-		return ERR_PTR(mems_blame(mems, mirror, PTR_ERR(channel), "cannot get channel %s", name));
+		return ERR_PTR(mems_blame(mems, mirror, PTR_ERR(channel), "cannot get channel %s",
+					  name));
 	if (channel->channel->type != IIO_VOLTAGE || channel->channel->output != output)
-		return ERR_PTR(mems_blame(mems, mirror, -EINVAL, "channel %s is not a voltage %s", name,
-					  output ? "output" : "input"));
+		return ERR_PTR(mems_blame(mems, mirror, -EINVAL, "channel %s is not a voltage %s",
+					  name, output ? "output" : "input"));
 
-	/* A channel does not keep its provider bound, and only a device tree links the two itself. */
+	/* A channel does not keep its provider bound, and software nodes make no link. */
 	supplier = channel->indio_dev->dev.parent;
 	if (supplier != mems->supplier &&
 	    !device_link_add(mems->dev, supplier, DL_FLAG_AUTOREMOVE_CONSUMER))
-		return ERR_PTR(mems_blame(mems, mirror, -EINVAL, "cannot link to the provider of %s", name));
+		return ERR_PTR(mems_blame(mems, mirror, -EINVAL,
+					  "cannot link to the provider of %s", name));
 	mems->supplier = supplier;
 	return channel;
 }
@@ -163,7 +167,8 @@ int mems_check_sharing(struct mems *mems)
 		return -ENOMEM;
 	mems_for_each_mirror(mirror, &mems->array) {
 		for (int i = 0; i < 2 * MEMS_AXES; i++) {
-			uses[count] = (struct use){ mirror->electrodes[i / 2][i % 2].channel, mirror };
+			uses[count] = (struct use){ mirror->electrodes[i / 2][i % 2].channel,
+						    mirror };
 			count += !!uses[count].channel;
 		}
 	}
@@ -171,8 +176,8 @@ int mems_check_sharing(struct mems *mems)
 	for (size_t i = 1; i < count && !err; i++)
 		if (!compare_uses(&uses[i - 1], &uses[i]))
 			err = mems_blame(mems, uses[i].mirror, -EINVAL,
-					 "it shares a DAC channel with mirror " MEMS_PORT_FORMAT,
-					 MEMS_PORT(uses[i - 1].mirror));
+					 "it shares a DAC channel with mirror %s",
+					 uses[i - 1].mirror->name);
 	kvfree(uses);
 	return err;
 }

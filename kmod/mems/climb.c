@@ -36,7 +36,7 @@ static s32 read_output(struct mems_array *array, struct mems_path *path)
 }
 
 /* Read each busy path at @distance to either side of its aim. mems_nudge() must follow. */
-void mems_probe(struct mems_array *array, int turn, s32 distance)
+void mems_straddle(struct mems_array *array, int turn, s32 distance)
 {
 	int axis = turn % MEMS_AXES;
 
@@ -46,7 +46,8 @@ void mems_probe(struct mems_array *array, int turn, s32 distance)
 
 			if (path->busy)
 				mems_drive(array, mirror, axis,
-					   (s64)mirror->aim[axis] + (behind ? -distance : distance));
+					   (s64)mirror->aim[axis] +
+						   (behind ? -distance : distance));
 		}
 		mems_io_settle(array);
 		mems_for_each_path(path, array)
@@ -100,7 +101,8 @@ static void search(struct mems_array *array)
 				path->light = MEMS_LIT;
 				path->busy = false;
 			} else {
-				go_to_point(array, path, path->busy ? (point + 1) % SEARCH_POINTS : 0);
+				go_to_point(array, path,
+					    path->busy ? (point + 1) % SEARCH_POINTS : 0);
 			}
 		}
 		if (any_busy(array))
@@ -110,7 +112,7 @@ static void search(struct mems_array *array)
 
 static void climb(struct mems_array *array, int turn, bool first)
 {
-	mems_probe(array, turn, PROBE_WIDTHS * array->width);
+	mems_straddle(array, turn, PROBE_WIDTHS * array->width);
 	mems_for_each_path(path, array) {
 		s32 slope = path->busy ? path->power[0] - path->power[1] : 0;
 		s64 error = mems_divide((s64)slope * array->width, 4 * PROBE_WIDTHS * 1000);
@@ -132,7 +134,8 @@ void mems_tune(struct mems_array *array)
 		s32 source = 0;
 		bool has_source = a->monitor && !mems_io_power(array, a, &source);
 
-		path->busy = b->monitor && !a->err && !b->err && (!has_source || source >= MEMS_LEAST_SOURCE);
+		path->busy = b->monitor && !a->err && !b->err &&
+			     (!has_source || source >= MEMS_LEAST_SOURCE);
 		path->light = path->busy && has_source ? MEMS_NO_LIGHT : MEMS_UNSEEN;
 	}
 	search(array);

@@ -14,12 +14,13 @@ static int get_numbers(struct mems *mems, const struct fwnode_handle *node, cons
 {
 	if (fwnode_property_count_u32(node, name) != count ||
 	    fwnode_property_read_u32_array(node, name, (u32 *)values, count))
-		return dev_err_probe(mems->dev, -EINVAL, "%pfw: %s is missing, or is not %s\n", node,
-				     name, count == 1 ? "one cell" : "two cells");
+		return dev_err_probe(mems->dev, -EINVAL, "%pfw: %s is missing, or is not %s\n",
+				     node, name, count == 1 ? "one cell" : "two cells");
 	for (size_t i = 0; i < count; i++)
 		if (values[i] < low || values[i] > high)
-			return dev_err_probe(mems->dev, -EINVAL, "%pfw: %s is %d, not from %d to %d\n",
-					     node, name, values[i], low, high);
+			return dev_err_probe(mems->dev, -EINVAL,
+					     "%pfw: %s is %d, not from %d to %d\n", node, name,
+					     values[i], low, high);
 	return 0;
 }
 
@@ -95,6 +96,7 @@ static int describe_side(struct mems *mems, struct fwnode_handle *parent, u32 si
 		} else if (mirror) {
 			mirror->side = side;
 			mirror->number = number;
+			snprintf(mirror->name, sizeof(mirror->name), "%d%c", number, 'A' + side);
 			err = describe_mirror(mems, mirror, node, pitch);
 		}
 		if (err) {
@@ -103,6 +105,16 @@ static int describe_side(struct mems *mems, struct fwnode_handle *parent, u32 si
 		}
 	}
 	return 0;
+}
+
+static u32 count_children(const struct fwnode_handle *parent)
+{
+	struct fwnode_handle *node;
+	u32 count = 0;
+
+	fwnode_for_each_child_node(parent, node)
+		count++;
+	return count;
 }
 
 static void free_mirrors(void *data)
@@ -116,17 +128,15 @@ static void free_mirrors(void *data)
 static int describe_mirrors(struct mems *mems, struct fwnode_handle *const *sides, s32 pitch)
 {
 	struct mems_array *array = &mems->array;
-	struct fwnode_handle *node;
 	int err;
 
 	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++) {
-		if (sides[side]) {
-			fwnode_for_each_child_node(sides[side], node)
-				array->n_mirrors[side]++;
-		}
+		array->n_mirrors[side] = sides[side] ? count_children(sides[side]) : 0;
 		if (!array->n_mirrors[side] || array->n_mirrors[side] > OCS_MAX_PORTS)
-			return dev_err_probe(mems->dev, -EINVAL, "%s has %u mirrors, not from 1 to %d\n",
-					     side_names[side], array->n_mirrors[side], OCS_MAX_PORTS);
+			return dev_err_probe(mems->dev, -EINVAL,
+					     "%s has %u mirrors, not from 1 to %d\n",
+					     side_names[side], array->n_mirrors[side],
+					     OCS_MAX_PORTS);
 	}
 	array->mirrors = kvcalloc(mems_count(array), sizeof(*array->mirrors), GFP_KERNEL);
 	array->paths = kvcalloc(array->n_mirrors[OCS_SIDE_A], sizeof(*array->paths), GFP_KERNEL);
@@ -155,8 +165,9 @@ int mems_describe(struct mems *mems)
 
 	err = get_own(mems, "ocs,columns", (s32 *)&array->columns, 1, OCS_MAX_PORTS);
 	err = err ?: get_own(mems, "ocs,pitch-microvolt", &pitch, 1, MEMS_MAX_MICROVOLT);
-	err = err ?: get_own(mems, "ocs,beam-width-microvolt", &array->width, 2,
-			     MEMS_MAX_MICROVOLT / MEMS_MIN_PITCH);
+	err = err
+		      ?: get_own(mems, "ocs,beam-width-microvolt", &array->width, 2,
+				 MEMS_MAX_MICROVOLT / MEMS_MIN_PITCH);
 	err = err ?: get_own(mems, "ocs,amplifier-gain-milli", &mems->gain, 1, MAX_GAIN);
 	err = err ?: get_own(mems, "ocs,settle-time-us", &mems->settle_us, 1, MAX_SETTLE_US);
 	if (!err && device_property_present(dev, "ocs,loss-budget-millidb"))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Between positions and DAC codes. Every write passes through mems_drive(), which keeps the limit. */
+/* Between positions and DAC codes. Every write passes through mems_drive() and its limit. */
 #include "array.h"
 
 /* Covers the microvolt that IIO rounds away, once it is amplified. */
@@ -8,7 +8,8 @@
 /* Map @value from the range @from to the range @to. */
 static s64 rescale(s64 value, const s32 *from, const s32 *to)
 {
-	return to[0] + mems_divide((value - from[0]) * ((s64)to[1] - to[0]), (s64)from[1] - from[0]);
+	return to[0] +
+	       mems_divide((value - from[0]) * ((s64)to[1] - to[0]), (s64)from[1] - from[0]);
 }
 
 /* How far @mirror can go with every electrode between 0 and @limit; not positive if nowhere. */

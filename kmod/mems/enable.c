@@ -47,8 +47,8 @@ int mems_power_up(struct mems *mems)
 	mems_for_each_mirror(mirror, &mems->array) {
 		if (mirror->err) {
 			dev_err_ratelimited(mems->dev,
-					    "mirror " MEMS_PORT_FORMAT " cannot be parked, so the high voltage stays off\n",
-					    MEMS_PORT(mirror));
+					    "mirror %s cannot be parked, so the high voltage stays off\n",
+					    mirror->name);
 			return mirror->err;
 		}
 	}

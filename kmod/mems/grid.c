@@ -64,8 +64,8 @@ void mems_design(const struct mems_array *array, struct mems_mirror *mirror, con
 	for (int axis = 0; axis < MEMS_AXES; axis++) {
 		s64 origin = centre[axis] - (s64)pitch * (n_cells(array, mirror, axis) - 1) / 2;
 
-		mirror->lines[axis].origin =
-			clamp_t(s64, origin, -MEMS_MAX_MICROVOLT, MEMS_MAX_MICROVOLT);
+		mirror->lines[axis].origin = clamp_t(s64, origin, -MEMS_MAX_MICROVOLT,
+						     MEMS_MAX_MICROVOLT);
 		mirror->lines[axis].step = pitch;
 	}
 }

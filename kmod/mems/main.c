@@ -52,7 +52,7 @@ static void plan_tracking(struct mems *mems)
 	unsigned int ms = READ_ONCE(mems->track_ms);
 
 	if (ms)
-		mod_delayed_work(system_unbound_wq, &mems->tracker, msecs_to_jiffies(ms));
+		mod_delayed_work(system_freezable_wq, &mems->tracker, msecs_to_jiffies(ms));
 }
 
 static void track_work(struct work_struct *work)
@@ -117,7 +117,8 @@ static ssize_t calibration_read(struct file *file, struct kobject *kobj, struct 
 
 	if (mutex_lock_killable(&mems->lock))
 		return -EINTR;
-	length = memory_read_from_buffer(buf, size, &offset, mems->file, mems_file_size(&mems->array));
+	length = memory_read_from_buffer(buf, size, &offset, mems->file,
+					 mems_file_size(&mems->array));
 	mutex_unlock(&mems->lock);
 	return length;
 }
@@ -147,7 +148,8 @@ static int load_calibration(struct mems *mems)
 
 	err = request_firmware_direct(&firmware, mems->firmware, mems->dev);
 	if (err == -ENOENT) {
-		dev_warn(mems->dev, "there is no %s; aiming as designed until 'ocsctl switch calibrate %s'\n",
+		dev_warn(mems->dev,
+			 "there is no %s; aiming as designed until 'ocsctl switch calibrate %s'\n",
 			 mems->firmware, mems->array.name);
 		return 0;
 	}
@@ -157,9 +159,11 @@ static int load_calibration(struct mems *mems)
 	why = mems_file_read(&mems->array, firmware->data, firmware->size, &culprit);
 	release_firmware(firmware);
 	if (culprit)
-		return mems_blame(mems, culprit, -EINVAL, "by calibration file %s, %s", mems->firmware, why);
+		return mems_blame(mems, culprit, -EINVAL, "by calibration file %s, %s",
+				  mems->firmware, why);
 	if (why)
-		return dev_err_probe(mems->dev, -EINVAL, "calibration file %s: %s\n", mems->firmware, why);
+		return dev_err_probe(mems->dev, -EINVAL, "calibration file %s: %s\n",
+				     mems->firmware, why);
 	return 0;
 }
 
@@ -187,9 +191,11 @@ static int register_switch(struct mems *mems)
 	});
 	err = PTR_ERR_OR_ZERO(mems->core);
 	if (err == -EINVAL)
-		return dev_err_probe(mems->dev, err, "the label is not a name of letters, digits, '.', '_' and '-'\n");
+		return dev_err_probe(mems->dev, err,
+				     "the label is not a name of letters, digits, '.', '_' and '-'\n");
 	if (err == -EEXIST)
-		return dev_err_probe(mems->dev, err, "a switch %s has another driver or size\n", array->name);
+		return dev_err_probe(mems->dev, err, "a switch %s has another driver or size\n",
+				     array->name);
 	if (err)
 		return dev_err_probe(mems->dev, err, "cannot register the switch\n");
 	err = devm_add_action_or_reset(mems->dev, unregister, mems);
@@ -228,10 +234,7 @@ static int mems_probe(struct platform_device *pdev)
 	return register_switch(mems);
 }
 
-static const struct of_device_id mems_of_match[] = {
-	{ .compatible = "ocs,mems-switch" },
-	{}
-};
+static const struct of_device_id mems_of_match[] = { { .compatible = "ocs,mems-switch" }, {} };
 MODULE_DEVICE_TABLE(of, mems_of_match);
 
 static struct platform_driver mems_driver = {

@@ -51,13 +51,9 @@ struct mems {
 	struct delayed_work tracker;
 };
 
-#define MEMS_PORT_FORMAT "%u%c"
-#define MEMS_PORT(mirror) (mirror)->number, 'A' + (mirror)->side
-
 /* Evaluates to @err, having logged why @mirror fails the probe. */
 #define mems_blame(mems, mirror, err, format, ...) \
-	dev_err_probe((mems)->dev, err, "mirror " MEMS_PORT_FORMAT ": " format "\n", \
-		      MEMS_PORT(mirror), ##__VA_ARGS__)
+	dev_err_probe((mems)->dev, err, "mirror %s: " format "\n", (mirror)->name, ##__VA_ARGS__)
 
 /* describe.c */
 int mems_describe(struct mems *mems);

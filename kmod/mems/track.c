@@ -41,7 +41,8 @@ static bool is_open(const struct mems_mirror *a)
 {
 	const struct mems_mirror *b = a->peer;
 
-	return !a->side && b && b->monitor && a->placed && b->placed && !a->blocked && !b->blocked && !a->unknown && !b->unknown;
+	return !a->side && b && b->monitor && a->placed && b->placed && !a->blocked &&
+	       !b->blocked && !a->unknown && !b->unknown;
 }
 
 static bool dither(struct mems_array *array)
@@ -58,7 +59,7 @@ static bool dither(struct mems_array *array)
 	mems_for_each_path(path, array)
 		path->busy = true;
 
-	mems_probe(array, turn, array->width / 2);
+	mems_straddle(array, turn, array->width / 2);
 	mems_for_each_path(path, array) {
 		s32 ahead = path->power[0], behind = path->power[1], slope = 0;
 
@@ -102,11 +103,29 @@ static bool watch(struct mems_array *array, struct mems_mirror *a, bool *changed
 	return a->hold == MEMS_WAITING || power >= MEMS_DARK;
 }
 
+/* After a failed write a mirror is close to its aim, so it can go straight back. */
+static bool recover(struct mems_array *array)
+{
+	bool recovered = false;
+
+	mems_for_each_mirror(mirror, array) {
+		if (!mirror->err || !mirror->peer ||
+		    (mirror->side ? mirror->peer : mirror)->hold != MEMS_TRACKED)
+			continue;
+		mirror->err = 0;
+		mirror->moving = true;
+		mems_move(array);
+		recovered |= !mirror->err;
+	}
+	return recovered;
+}
+
 /* One step: one axis of every path. Returns true if the light of some path has changed. */
 bool mems_track(struct mems_array *array)
 {
-	bool changed = dither(array);
+	bool changed = recover(array);
 
+	changed |= dither(array);
 	array->n_paths = 0;
 	mems_for_each_mirror(a, array)
 		if (is_open(a) && a->hold != MEMS_TRACKED && watch(array, a, &changed))

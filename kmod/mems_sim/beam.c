@@ -187,7 +187,8 @@ static s32 microvolts(s32 code)
 static void turn(struct beam_mirror *mirror, int axis)
 {
 	struct beam_axis *state = &mirror->axes[axis];
-	s64 swing = (microvolts(mirror->codes[2 * axis]) - microvolts(mirror->codes[2 * axis + 1])) / 2;
+	s64 swing =
+		(microvolts(mirror->codes[2 * axis]) - microvolts(mirror->codes[2 * axis + 1])) / 2;
 
 	if (!mirror->dead)
 		state->angle = state->offset + swing + mems_divide(swing * state->gain, 1000000);
@@ -259,7 +260,7 @@ static void init_axis(struct beam *beam, struct beam_axis *axis)
 	/* Of each axis's quarter of the excess, offset gives two thirds and gain the rest. */
 	s64 offset = mems_divide((s64)beam->width * root(beam->excess * 1000 / 6), 1000);
 	s64 at_mean_angle = mems_divide((s64)beam->width * root(beam->excess * 1000 / 12), 1000);
-	/* Angles that fill a span evenly have a root mean square of the span over the root of 12. */
+	/* The root mean square of the angles is their span over the root of 12. */
 	s64 gain = mems_divide(at_mean_angle * 3464102, BEAM_SPAN);
 
 	axis->offset = normal(beam, offset);

@@ -31,8 +31,8 @@ static int read_monitor(struct board *board, u32 index)
 	}
 	microvolt = BOARD_MONITOR_ZERO +
 		    (s64)beam_read(beam, &beam->mirrors[index]) * (BOARD_MONITOR_SLOPE / 1000);
-	return clamp_t(s64, mems_divide(microvolt * (BEAM_DAC_MAX + 1), BOARD_REFERENCE_MV * 1000), 0,
-		       BEAM_DAC_MAX);
+	return clamp_t(s64, mems_divide(microvolt * (BEAM_DAC_MAX + 1), BOARD_REFERENCE_MV * 1000),
+		       0, BEAM_DAC_MAX);
 }
 
 static int board_read_raw(struct iio_dev *iio, const struct iio_chan_spec *channel, int *value,
@@ -151,8 +151,8 @@ static int add_line(struct device *dev, struct board *board)
 	err = devm_gpiochip_add_data(dev, &board->gpio, board);
 	if (err)
 		return err;
-	board->line = gpiochip_request_own_desc(&board->gpio, 0, "enable", GPIO_LOOKUP_FLAGS_DEFAULT,
-						GPIOD_ASIS);
+	board->line = gpiochip_request_own_desc(&board->gpio, 0, "enable",
+						GPIO_LOOKUP_FLAGS_DEFAULT, GPIOD_ASIS);
 	if (IS_ERR(board->line))
 		return PTR_ERR(board->line);
 	gpiochip_free_own_desc(board->line);
@@ -193,14 +193,16 @@ static int board_probe(struct platform_device *pdev)
 	int err;
 
 	if (device_property_read_u32(dev, "ocs,ports", &ports) || !ports || ports > BOARD_MAX_PORTS)
-		return dev_err_probe(dev, -EINVAL, "ocs,ports is not from 1 to %d\n", BOARD_MAX_PORTS);
+		return dev_err_probe(dev, -EINVAL, "ocs,ports is not from 1 to %d\n",
+				     BOARD_MAX_PORTS);
 	iio = devm_iio_device_alloc(dev, sizeof(*board));
 	if (!iio)
 		return -ENOMEM;
 	board = iio_priv(iio);
 	mutex_init(&board->lock);
 	board->ports = devm_kcalloc(dev, 2 * ports, sizeof(*board->ports), GFP_KERNEL);
-	board->beam.mirrors = devm_kcalloc(dev, 2 * ports, sizeof(*board->beam.mirrors), GFP_KERNEL);
+	board->beam.mirrors = devm_kcalloc(dev, 2 * ports, sizeof(*board->beam.mirrors),
+					   GFP_KERNEL);
 	if (!board->ports || !board->beam.mirrors)
 		return -ENOMEM;
 	board->beam.ports = ports;
@@ -212,10 +214,7 @@ static int board_probe(struct platform_device *pdev)
 	return err ?: board_add_files(dev, board);
 }
 
-static const struct of_device_id board_of_match[] = {
-	{ .compatible = "ocs,mems-simulator" },
-	{}
-};
+static const struct of_device_id board_of_match[] = { { .compatible = "ocs,mems-simulator" }, {} };
 MODULE_DEVICE_TABLE(of, board_of_match);
 
 struct platform_driver board_driver = {

@@ -22,9 +22,9 @@ static int mirrors_show(struct seq_file *file, void *unused)
 		const struct beam_mirror *mirror = &beam->mirrors[i];
 
 		seq_printf(file, "%u%c %u %d %d %u %u %u %u %u\n", i % beam->ports + 1,
-			   'A' + i / beam->ports, beam_peer(beam, mirror), beam_excess(beam, mirror),
-			   mirror->start, mirror->writes, mirror->readings, mirror->joins,
-			   mirror->strays, mirror->violations);
+			   'A' + i / beam->ports, beam_peer(beam, mirror),
+			   beam_excess(beam, mirror), mirror->start, mirror->writes,
+			   mirror->readings, mirror->joins, mirror->strays, mirror->violations);
 	}
 	mutex_unlock(&board->lock);
 	return 0;
@@ -74,7 +74,8 @@ static int obey(struct board *board, const char *line)
 	return -EINVAL;
 }
 
-static ssize_t control_write(struct file *file, const char __user *text, size_t size, loff_t *offset)
+static ssize_t control_write(struct file *file, const char __user *text, size_t size,
+			     loff_t *offset)
 {
 	struct board *board = file->private_data;
 	char line[32] = "";

@@ -29,8 +29,7 @@ static int read_size(struct device *dev, const char *name, u32 *size)
 	return 0;
 }
 
-static int read_cable(struct fwnode_handle *node, u32 index,
-		      struct ocs_cable_info *cable)
+static int read_cable(struct fwnode_handle *node, u32 index, struct ocs_cable_info *cable)
 {
 	struct fwnode_reference_args args;
 	int err;
@@ -125,10 +124,7 @@ static int pod_probe(struct platform_device *pdev)
 	return err;
 }
 
-static const struct of_device_id pod_of_match[] = {
-	{ .compatible = "ocs,pod" },
-	{}
-};
+static const struct of_device_id pod_of_match[] = { { .compatible = "ocs,pod" }, {} };
 MODULE_DEVICE_TABLE(of, pod_of_match);
 
 /* The pod outlives this driver, as a switch does. */
