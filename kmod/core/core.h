@@ -543,6 +543,7 @@ int ocs_lease_read(struct ocs_slice *slice, struct genl_info *info);
 
 /* slice_delete.c */
 void ocs_slice_bind_to_socket(struct ocs_slice *slice);
+void ocs_slice_abandon(struct ocs_slice *slice);
 void ocs_reaper_kick(void);
 void ocs_reaper_socket_closed(u32 portid);
 void ocs_reaper_exit(void);

@@ -201,10 +201,15 @@ void ocs_restore_check(struct ocs_switch *sw)
 /* Let the mirrors move again, and treat every switch as one that has come back. */
 void ocs_restore_end(void)
 {
+	struct ocs_slice *slice;
 	struct ocs_switch *sw;
 	unsigned long id;
 
 	ocs.restoring = false;
+	/* A daemon that dies may lose its switches before its post, and leave a slice half made. */
+	xa_for_each(&ocs.slices, id, slice)
+		if (slice->unbuilt)
+			ocs_slice_abandon(slice);
 	xa_for_each(&ocs.switches, id, sw) {
 		ocs_restore_check(sw);
 		bitmap_fill(sw->dirty, ocs_n_ports(sw));

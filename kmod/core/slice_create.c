@@ -101,9 +101,8 @@ static int create_begin(struct ocs_txn *txn)
 static void create_end(struct ocs_txn *txn, enum ocs_outcome outcome)
 {
 	txn->slice->unbuilt = outcome == OCS_OUTCOME_FAILED;
-	/* What the recorder's absence left half made goes once it is back. */
-	if (txn->slice->unbuilt && txn->result->unsaved[0] && list_empty(&txn->slice->transient))
-		ocs_slice_bind_to_socket(txn->slice);
+	if (txn->slice->unbuilt && txn->result->unsaved[0])
+		ocs_slice_abandon(txn->slice);
 	if (outcome == OCS_OUTCOME_UNDONE) {
 		ocs_slice_destroy(txn->slice);
 		txn->slice = NULL;

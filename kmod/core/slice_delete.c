@@ -98,12 +98,17 @@ static int slice_del(struct genl_info *info)
 
 OCS_NL_RECORDED(slice_del)
 
-/* With a port id of 0, the slice goes as soon as it can. */
 void ocs_slice_bind_to_socket(struct ocs_slice *slice)
 {
 	list_add_tail(&slice->transient, &transients);
-	if (!slice->portid)
-		ocs_reaper_kick();
+}
+
+/* Have @slice deleted as soon as it can be, unless a socket has it. */
+void ocs_slice_abandon(struct ocs_slice *slice)
+{
+	if (list_empty(&slice->transient))
+		ocs_slice_bind_to_socket(slice);
+	ocs_reaper_kick();
 }
 
 /* Comes round again while an orphan is left: it may be busy, or memory short. */

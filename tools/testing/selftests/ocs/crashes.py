@@ -84,7 +84,7 @@ def crash(lab, chance, change, usual):
         lab.kill()
     lab.start()
     try:
-        eventually(lambda: not unsettled(lab), 10)
+        eventually(lambda: not unsettled(lab))
     except AssertionError:
         raise AssertionError(f"{change}: exit {status}, reload {reload}: {unsettled(lab)}")
     return status, reload
@@ -128,7 +128,7 @@ def test_no_change_is_lost_or_left_half_made():
                   "undone" if moved else "never begun"] += 1
             tally["reloads"] += reload
             before = now
-        equal(lab.mock.count("forbidden"), 0)
+        equal([lab.mock.count(sin) for sin in ("resets", "delete-alls", "replace-alls")], [0] * 3)
     print(f"# {dict(tally)}")
 
 

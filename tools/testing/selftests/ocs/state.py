@@ -181,6 +181,18 @@ def test_a_silent_switch_keeps_its_leftovers_across_a_reboot():
         equal(ctl.moved(before, lab.mock.mirrors()), {("ocs0", 2), ("ocs0", 3)})
 
 
+def test_a_restart_undoes_a_create_whose_switch_went_first():
+    with Lab() as lab:
+        lab.preset("lab", cubes=4, entry={"timeout": "300ms"})
+        lab.mock.set(match="conn:add", hang=True)
+        contains(run("slice create s --shape 2x1", status=1), "the undo failed too")
+        lab.kill()
+        lab.mock.set(hang=False)
+        assert lab.mock.circuits()
+        lab.start()
+        eventually(lambda: not get("slice list") and not lab.mock.circuits())
+
+
 def test_what_cannot_be_restored_is_kept_in_a_copy():
     with Lab() as lab:
         run("sim create lab --cubes 4")
