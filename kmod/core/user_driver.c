@@ -56,8 +56,6 @@ static int refuse_registration(struct genl_info *info, int err)
 				  "the switch has a driver already, or other port counts");
 	case -EMFILE:
 		return ocs_refuse(extack, NULL, err, "there are too many switches");
-	case -EINVAL:
-		return ocs_refuse(extack, NULL, err, "a side has from 1 to 2048 ports");
 	case -EALREADY:
 		return ocs_refuse(extack, NULL, err, "this socket drives a switch already");
 	case -ENODEV:

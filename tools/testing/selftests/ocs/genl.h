@@ -92,8 +92,10 @@ static inline void take_message(struct reply *reply, struct nlmsghdr *header)
 {
 	int skip = header->nlmsg_type == NLMSG_DONE ? sizeof(int) : sizeof(struct nlmsgerr);
 
-	/* The signal to a recorder answers nothing. */
-	if (header->nlmsg_type >= NLMSG_MIN_TYPE && header->nlmsg_len == NLMSG_LENGTH(GENL_HDRLEN))
+	/* The signal to a recorder or a driver answers nothing. */
+	if (header->nlmsg_type >= NLMSG_MIN_TYPE &&
+	    (header->nlmsg_len == NLMSG_LENGTH(GENL_HDRLEN) ||
+	     genlmsg_hdr(header)->cmd == OCS_CMD_DRIVER_NTF))
 		return;
 	reply->interrupted |= !!(header->nlmsg_flags & NLM_F_DUMP_INTR);
 	if (header->nlmsg_type >= NLMSG_MIN_TYPE) {

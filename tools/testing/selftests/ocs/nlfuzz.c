@@ -110,6 +110,16 @@ static const struct recipe ocs_recipes[OCS_CMD_MAX + 1] = {
 				    { OCS_A_POD, OCS_A_TOPOLOGY, OCS_A_TIME },
 				    { OCS_A_SLICE_ID, OCS_A_HEAL, OCS_A_TTL, OCS_A_EXPIRES } },
 	[OCS_CMD_WIRING_RESTORE] = { 3, { OCS_A_SWITCH, OCS_A_PAIRS }, { OCS_A_SLICE } },
+	[OCS_CMD_DRIVER_REGISTER] = { 2,
+				      { OCS_A_SWITCH, OCS_A_DRIVER, OCS_A_A_PORTS, OCS_A_B_PORTS,
+					OCS_A_TIMEOUT },
+				      { OCS_A_LOSS_BUDGET } },
+	[OCS_CMD_DRIVER_STATE] = { 2, { OCS_A_SWITCH, OCS_A_SWITCH_STATE } },
+	[OCS_CMD_DRIVER_CHANGED] = { 1, { OCS_A_SWITCH } },
+	[OCS_CMD_DRIVER_FETCH] = { 1, { OCS_A_SWITCH }, { OCS_A_INDEX } },
+	[OCS_CMD_DRIVER_DONE] = { 4,
+				  { OCS_A_SWITCH, OCS_A_BATCH, OCS_A_READING },
+				  { OCS_A_FAILED_OP, OCS_A_UNKNOWN, OCS_A_READING } },
 };
 
 static const struct recipe sim_recipes[OCS_SIM_CMD_MAX + 1] = {
@@ -265,6 +275,21 @@ static void record(void)
 	}
 }
 
+/* It drives a switch too. Give that some work, and learn the number of its batch. */
+static void expect_batch(void)
+{
+	struct reply reply;
+
+	world.driving = true;
+	try_command(&ocs, one_in(2) ? OCS_CMD_CIRCUIT_NEW : OCS_CMD_DRIVER_CHANGED);
+	world.driving = false;
+	record();
+	usleep(200);
+	reply = try_command(&ocs, OCS_CMD_DRIVER_FETCH);
+	if (field(&reply, OCS_A_BATCH))
+		world.batch = nla_get_u32(field(&reply, OCS_A_BATCH));
+}
+
 static void fuzz_once(void)
 {
 	int cmd, tries = below(6);
@@ -282,6 +307,8 @@ static void fuzz_once(void)
 		set_recorder(OCS_RECORDER_STATE_NONE);
 		set_recorder(OCS_RECORDER_STATE_RESTORING);
 	}
+	if (family == &ocs && cmd == OCS_CMD_DRIVER_DONE)
+		expect_batch();
 	reply = try_command(family, cmd);
 	if (one_in(4))
 		set_recorder(OCS_RECORDER_STATE_READY);
@@ -350,10 +377,19 @@ static void sweep(const struct family *family, int get, int del, int type)
 	errx(1, "%s command %d cannot remove everything", family->name, del);
 }
 
+/* Only closing its socket ends a driver. */
+static void reconnect(void)
+{
+	nl_socket_free(sock);
+	sock = connect_genl();
+	set_option(sock, SOL_SOCKET, SO_SNDBUFFORCE, REQUEST_SIZE);
+}
+
 /* The power goes first, which spares waiting for a batch that is late. */
 static void clear_world(void)
 {
 	set_recorder(OCS_RECORDER_STATE_NONE);
+	reconnect();
 	sweep(&sim, OCS_SIM_CMD_PATH_GET, OCS_SIM_CMD_SWITCH_DEL, OCS_SIM_A_SWITCH);
 	sweep(&ocs, OCS_CMD_SLICE_GET, OCS_CMD_SLICE_DEL, OCS_A_SLICE);
 	sweep(&ocs, OCS_CMD_POD_GET, OCS_CMD_POD_DEL, OCS_A_POD);
@@ -376,8 +412,7 @@ int main(int argc, char **argv)
 		errx(2, "usage: nlfuzz SEED ROUNDS");
 	seed = strtoull(argv[1], NULL, 0);
 	memcpy(random_state, &seed, sizeof(random_state));
-	sock = connect_genl();
-	set_option(sock, SOL_SOCKET, SO_SNDBUFFORCE, REQUEST_SIZE);
+	reconnect();
 	ocs.id = check(genl_ctrl_resolve(sock, ocs.name));
 	sim.id = check(genl_ctrl_resolve(sock, sim.name));
 	if (call(sock, request(ocs.id, OCS_CMD_SWITCH_GET, NLM_F_DUMP)).count ||

@@ -23,6 +23,8 @@ static const char *const slice_names[N_SLICES] = { "graph", "torus", "other" };
  * @calm: the pod is being built, so nothing is to go wrong
  * @transaction: the latest id
  * @stage: the stage that it waits in, if a record-get gave it
+ * @driving: requests are for the switch that the fuzzer drives
+ * @batch: the latest of that switch
  */
 static struct world {
 	uint32_t size[3];
@@ -33,6 +35,8 @@ static struct world {
 	bool calm;
 	uint32_t transaction;
 	uint8_t stage;
+	bool driving;
+	uint32_t batch;
 } world;
 
 static unsigned short random_state[3];
@@ -223,6 +227,19 @@ static void put_suspect(struct nl_msg *msg)
 	nla_nest_end(msg, suspect);
 }
 
+static void put_reading(struct nl_msg *msg)
+{
+	struct nlattr *reading = nest(msg, OCS_A_READING);
+
+	put_u8(msg, OCS_A_READING_SIDE, one_in(4));
+	put_u32(msg, OCS_A_READING_PORT, any_port(true));
+	if (one_in(2))
+		put_u32(msg, OCS_A_READING_PEER, any_port(true));
+	put_flag(msg, OCS_A_READING_BLOCKED + below(3), one_in(2));
+	put_u32(msg, OCS_A_READING_POWER + below(2), 1U << below(32));
+	nla_nest_end(msg, reading);
+}
+
 static void put_swap(struct nl_msg *msg)
 {
 	struct nlattr *swap = nest(msg, OCS_A_SWAP);
@@ -239,6 +256,9 @@ static void put_swap(struct nl_msg *msg)
 static void put_address(struct nl_msg *msg, int cmd, int type)
 {
 	bool retiring = cmd == OCS_CMD_SWITCH_DEL || cmd == OCS_CMD_SWITCH_FENCE;
+	bool driven = (world.driving ||
+		       (cmd >= OCS_CMD_DRIVER_REGISTER && cmd <= OCS_CMD_DRIVER_DONE)) &&
+		      !one_in(16);
 
 	switch (type) {
 	case OCS_A_POD:
@@ -250,7 +270,7 @@ static void put_address(struct nl_msg *msg, int cmd, int type)
 						    ? 0
 						    : below(N_SLICES)]);
 	case OCS_A_SWITCH:
-		return put_text(msg, type, any_switch(retiring));
+		return put_text(msg, type, driven ? "driven" : any_switch(retiring));
 	case OCS_A_SIDE:
 		return put_u8(msg, type, below(2));
 	case OCS_A_PORT:
@@ -263,6 +283,9 @@ static void put_address(struct nl_msg *msg, int cmd, int type)
 		return put_u8(msg, type, one_in(2) ? below(6) : OCS_DIR_X_PLUS);
 	case OCS_A_TRANSACTION_ID:
 		return put_u32(msg, type, world.transaction + (one_in(2) ? 1 - below(8) : 0));
+	case OCS_A_BATCH:
+		return put_u32(msg, type, world.batch);
+	case OCS_A_FAILED_OP:
 	case OCS_A_INDEX:
 	case OCS_A_SLICE_ID:
 		return put_u32(msg, type, one_in(4) ? below(4) : 0);
@@ -292,6 +315,7 @@ static void put_ocs(struct nl_msg *msg, int cmd, int type)
 	case OCS_A_TRANSIENT:
 	case OCS_A_ADOPT:
 	case OCS_A_HEAL:
+	case OCS_A_UNKNOWN:
 		return put_flag(msg, type, true);
 	case OCS_A_OWNER:
 	case OCS_A_REASON:
@@ -301,6 +325,10 @@ static void put_ocs(struct nl_msg *msg, int cmd, int type)
 		return put_text(msg, type, "fuzz");
 	case OCS_A_RECORDER_STATE:
 		return put_u8(msg, type, below(4));
+	case OCS_A_SWITCH_STATE:
+		return put_u8(msg, type, one_in(4) ? below(3) : OCS_SWITCH_STATE_UP);
+	case OCS_A_READING:
+		return put_reading(msg);
 	case OCS_A_STAGE:
 		return put_u8(msg, type, world.stage ^ one_in(16));
 	case OCS_A_PAIRS:
