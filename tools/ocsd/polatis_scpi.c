@@ -74,7 +74,7 @@ static int take_line(struct unit *unit, const char *line)
 		if (!first)
 			return 0;
 	}
-	if (!talk->had_rows && request->need == NEED_REPLY)
+	if (!talk->had_rows && request->need != NEED_CHANGE)
 		err = talk_refused(unit, request, "");
 	talk->had_rows = false;
 	return err ?: talk_answered(unit, request);
@@ -108,27 +108,39 @@ static bool take_power(struct unit *unit, const char *line)
 static void ask_power(struct unit *unit, struct ports ports)
 {
 	while (ports.count) {
-		struct ports some = ports_take(&ports, PORTS_A_QUERY);
+		struct request request = {
+			.name = ":pmon:pow?",
+			.need = NEED_NOTHING,
+			.row = take_power,
+			.ports = ports_take(&ports, unit->talk.list_limit ?: PORTS_A_QUERY),
+			.ask = ask_power,
+		};
 
 		link_put(unit, ":pmon:pow? ");
-		put_list(unit, some);
-		end_request(unit, (struct request){ ":pmon:pow?", NEED_NOTHING, take_power, some,
-						    false });
+		put_list(unit, request.ports);
+		end_request(unit, request);
 	}
 }
 
-/* No query lists the monitors. A unit has them on both sides, on one, or on none. */
+static int assume_monitors(struct unit *unit)
+{
+	for (uint32_t port = 2; port <= unit_n_ports(unit); port++)
+		if (port != unit_n_a(unit) + 1)
+			unit->mirrors[port].monitored = unit->mirrors[port - 1].monitored;
+	return unit_greeted(unit);
+}
+
+/* No query lists the monitors, so the first port of each side speaks for the others. */
 static int find_monitors(struct unit *unit)
 {
-	struct ports sides[2] = { unit_list(unit, 0), unit_list(unit, 1) };
+	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++) {
+		struct ports first = unit_list(unit, side);
 
-	for (uint32_t port = 1; port <= unit_n_ports(unit); port++) {
-		unit->mirrors[port].monitored = false;
-		ports_add(&sides[port > unit_n_a(unit)], port);
+		ports_add(&first, unit_port(unit, side, 1));
+		unit->mirrors[*first.at].monitored = false;
+		ask_power(unit, first);
 	}
-	ask_power(unit, sides[OCS_SIDE_A]);
-	ask_power(unit, sides[OCS_SIDE_B]);
-	return talk_send(unit, unit_greeted);
+	return talk_send(unit, assume_monitors);
 }
 
 static bool take_size(struct unit *unit, const char *line)

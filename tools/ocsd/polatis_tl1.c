@@ -5,28 +5,36 @@
 /* The most that a working client is known to ask for at once. */
 #define PORTS_A_QUERY 640
 
-static void put_ports(struct unit *unit, struct ports ports)
+static bool is_range(struct ports ports)
 {
-	bool is_range = ports.count > 2;
-
 	for (size_t i = 1; i < ports.count; i++)
-		is_range &= ports.at[i] == ports.at[i - 1] + 1;
-	if (is_range) {
-		link_put_number(unit, ports.at[0]);
-		link_put(unit, "&&");
-		link_put_number(unit, ports.at[ports.count - 1]);
-	} else {
-		link_put_ports(unit, ports, "&");
+		if (ports.at[i] != ports.at[i - 1] + 1)
+			return false;
+	return ports.count > 2;
+}
+
+static void query(struct unit *unit, struct request request, struct ports ports)
+{
+	while (ports.count) {
+		request.need = NEED_NOTHING;
+		request.ports = ports_take(&ports, unit->talk.list_limit ?: PORTS_A_QUERY);
+		tl1_open(unit, request);
+		if (!unit->talk.list_limit && is_range(request.ports)) {
+			link_put_number(unit, request.ports.at[0]);
+			link_put(unit, "&&");
+			link_put_number(unit, request.ports.at[request.ports.count - 1]);
+		} else {
+			link_put_ports(unit, request.ports, "&");
+		}
+		tl1_end(unit, ":");
 	}
 }
 
-static void ask_ports(struct unit *unit, const char *verb, struct ports ports, row_fn row)
+static void change(struct unit *unit, const char *verb, struct ports ports)
 {
-	while (ports.count) {
-		tl1_begin(unit, verb, row ? NEED_NOTHING : NEED_CHANGE, row);
-		put_ports(unit, ports_take(&ports, row ? PORTS_A_QUERY : SIZE_MAX));
-		tl1_end(unit, ":");
-	}
+	tl1_begin(unit, verb, NEED_CHANGE, NULL);
+	link_put_ports(unit, ports, "&");
+	tl1_end(unit, ":");
 }
 
 static bool take_serial(struct unit *unit, const char *row)
@@ -54,8 +62,16 @@ static bool take_monitor(struct unit *unit, const char *row)
 	return true;
 }
 
-static int find_monitors(struct unit *unit)
+static bool take_any_shutter(struct unit *unit, const char *row)
 {
+	unit->has_shutters = true;
+	return true;
+}
+
+static int find_features(struct unit *unit)
+{
+	unit->has_shutters = false;
+	tl1_ask(unit, "RTRV-PORT-SHUTTER", "1", ":", NEED_NOTHING, take_any_shutter);
 	for (uint32_t port = 1; port <= unit_n_ports(unit); port++)
 		unit->mirrors[port].monitored = false;
 	tl1_ask(unit, "RTRV-EQPT", "PMON", ":::PARAMETER=CONFIG", NEED_NOTHING, take_monitor);
@@ -66,7 +82,7 @@ static int identify(struct unit *unit)
 {
 	tl1_ask(unit, "RTRV-INV", "OCS", ":", NEED_REPLY, take_serial);
 	tl1_ask(unit, "RTRV-EQPT", "SYSTEM", ":::PARAMETER=SIZE", NEED_REPLY, take_size);
-	return talk_send(unit, find_monitors);
+	return talk_send(unit, find_features);
 }
 
 static int greet(struct unit *unit)
@@ -99,17 +115,28 @@ static bool take_shutter(struct unit *unit, const char *row)
 
 	if (!scan_port(unit, &row, &port) || !scan_word(&row, ":"))
 		return false;
-	unit->mirrors[port].blocked = scan_word(&row, "CLOSED");
-	return (unit->mirrors[port].blocked || scan_word(&row, "OPEN")) && !*row;
+	/* The word for closed is not known. */
+	unit->mirrors[port].blocked = !scan_word(&row, "OPEN");
+	return !row[strspn(row, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_ ")];
+}
+
+static void ask_shutters(struct unit *unit, struct ports ports)
+{
+	query(unit,
+	      (struct request){ .name = "RTRV-PORT-SHUTTER",
+				.row = take_shutter,
+				.ask = ask_shutters },
+	      ports);
 }
 
 static void ask_state(struct unit *unit)
 {
-	struct ports all = unit_list(unit, 0);
+	struct ports all = unit_list(unit, 1);
 
 	for (uint32_t port = 1; port <= unit_n_ports(unit); port++)
 		ports_add(&all, port);
-	ask_ports(unit, "RTRV-PORT-SHUTTER", all, take_shutter);
+	if (unit->has_shutters)
+		ask_shutters(unit, all);
 }
 
 static bool take_power(struct unit *unit, const char *row)
@@ -124,12 +151,15 @@ static bool take_power(struct unit *unit, const char *row)
 
 static void ask_power(struct unit *unit, struct ports ports)
 {
-	ask_ports(unit, "RTRV-PORT-POWER", ports, take_power);
+	query(unit,
+	      (struct request){ .name = "RTRV-PORT-POWER", .row = take_power, .ask = ask_power },
+	      ports);
 }
 
 static void ask_steer(struct unit *unit, struct ports breaks, struct ports makes)
 {
-	ask_ports(unit, "DLT-PATCH", breaks, NULL);
+	if (breaks.count)
+		change(unit, "DLT-PATCH", breaks);
 	if (!makes.count)
 		return;
 	tl1_begin(unit, "ENT-PATCH", NEED_CHANGE, NULL);
@@ -141,7 +171,7 @@ static void ask_steer(struct unit *unit, struct ports breaks, struct ports makes
 
 static void ask_shutter(struct unit *unit, struct ports ports, bool block)
 {
-	ask_ports(unit, block ? "OPR-PORT-SHUTTER" : "RLS-PORT-SHUTTER", ports, NULL);
+	change(unit, block ? "OPR-PORT-SHUTTER" : "RLS-PORT-SHUTTER", ports);
 }
 
 const struct protocol polatis_tl1 = {

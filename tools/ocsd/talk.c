@@ -7,6 +7,7 @@
 /* A TL1 tag has at most six characters. */
 #define LAST_FIRST_TAG 900000
 #define MAX_QUOTE 80
+#define SPLIT 4
 
 /* Each command needs one of these, in the order of sending. */
 void talk_expect(struct unit *unit, struct request request)
@@ -68,10 +69,11 @@ int talk_malformed(struct unit *unit, const char *line)
 }
 
 /* Returns an error unless the step can do without @request. @words may be empty. */
-int talk_refused(struct unit *unit, const struct request *request, const char *words)
+int talk_refused(struct unit *unit, struct request *request, const char *words)
 {
 	struct talk *talk = &unit->talk;
 
+	request->refused = true;
 	if (request->need == NEED_LOGIN)
 		return unit_fail(unit, -EACCES, "it refused the login of %s; check %s",
 				 unit->config->user, unit->config->password_file);
@@ -82,24 +84,42 @@ int talk_refused(struct unit *unit, const struct request *request, const char *w
 	return request->need == NEED_REPLY ? unit_fail(unit, -EIO, "%s", talk->refusal) : 0;
 }
 
+/* Nobody knows how long a list may be. Ask again, with shorter ones, for what was refused. */
+static int end_step(struct unit *unit)
+{
+	struct talk *talk = &unit->talk;
+	struct request *requests = talk->requests;
+	size_t count = talk->count, longest = 0;
+	step_fn next = talk->next;
+
+	evtimer_del(unit->timer);
+	talk->tag = talk->tag + count > LAST_FIRST_TAG ? 0 : talk->tag + count;
+	talk->requests = NULL;
+	talk->count = 0;
+	talk->n_answered = 0;
+	talk->next = NULL;
+
+	for (size_t i = 0; i < count; i++)
+		if (requests[i].refused && requests[i].ask)
+			longest = MAX(longest, requests[i].ports.count);
+	if (longest > 1)
+		talk->list_limit = howmany(longest, SPLIT);
+	for (size_t i = 0; i < count; i++)
+		if (requests[i].refused && requests[i].ask && requests[i].ports.count > 1)
+			requests[i].ask(unit, requests[i].ports);
+	free(requests);
+	return talk_send(unit, next);
+}
+
 int talk_answered(struct unit *unit, struct request *request)
 {
 	struct talk *talk = &unit->talk;
-	step_fn next = talk->next;
 
 	talk->current = NULL;
 	if (request->answered)
 		return 0;
 	request->answered = true;
-	if (++talk->n_answered < talk->count)
-		return 0;
-
-	evtimer_del(unit->timer);
-	talk->tag = talk->tag + talk->count > LAST_FIRST_TAG ? 0 : talk->tag + talk->count;
-	talk->count = 0;
-	talk->n_answered = 0;
-	talk->next = NULL;
-	return next(unit);
+	return ++talk->n_answered < talk->count ? 0 : end_step(unit);
 }
 
 void talk_reset(struct talk *talk)

@@ -13,11 +13,16 @@
 /* A Calient may say no in words alone. */
 static const char *const error_words[] = { "Invalid", "Login not active", "Failed" };
 
+void tl1_open(struct unit *unit, struct request request)
+{
+	talk_expect(unit, request);
+	link_put(unit, request.name);
+	link_put(unit, "::");
+}
+
 void tl1_begin(struct unit *unit, const char *verb, enum need need, row_fn row)
 {
-	talk_expect(unit, (struct request){ .name = verb, .need = need, .row = row });
-	link_put(unit, verb);
-	link_put(unit, "::");
+	tl1_open(unit, (struct request){ .name = verb, .need = need, .row = row });
 }
 
 void tl1_tag(struct unit *unit)

@@ -10,6 +10,8 @@
  */
 void tl1_begin(struct unit *unit, const char *verb, enum need need, row_fn row);
 void tl1_end(struct unit *unit, const char *tail);
+/* Like tl1_begin(), for a request with more to it. */
+void tl1_open(struct unit *unit, struct request request);
 /* Like tl1_end(), but the caller puts the tail and then calls tl1_close(). */
 void tl1_tag(struct unit *unit);
 void tl1_close(struct unit *unit);

@@ -106,7 +106,9 @@ enum need {
  * @name: for messages
  * @need: what a refusal means
  * @row: takes the rows of its reply, or NULL if there should be none
- * @ports: what it asks about, for a reply that does not name them
+ * @ports: what a query asks about; they must last until the end of the step
+ * @ask: asks about them again, should the list be too long for the unit; or NULL
+ * @refused: the unit said no
  * @answered: a whole reply, or one page of it, has come
  */
 struct request {
@@ -114,6 +116,8 @@ struct request {
 	enum need need;
 	row_fn row;
 	struct ports ports;
+	void (*ask)(struct unit *unit, struct ports ports);
+	bool refused;
 	bool answered;
 };
 
@@ -182,6 +186,7 @@ struct link {
  * @n_answered: how many have a reply
  * @tag: counts the commands before these
  * @next: follows their replies; NULL between steps
+ * @list_limit: the most ports in a query, once the unit has refused a longer one; else 0
  * @received: bytes since it began
  * @current: the request whose reply is coming in, or NULL
  * @in_report: a block that nobody asked for is coming in
@@ -198,6 +203,7 @@ struct talk {
 	size_t n_answered;
 	uint32_t tag;
 	step_fn next;
+	size_t list_limit;
 	size_t received;
 	struct request *current;
 	bool in_report;
@@ -267,6 +273,7 @@ struct port_name {
  * @ready: it is connected, and takes batches
  * @up: the last word to @hooks was that it answers
  * @proven: a batch has been completed on this connection
+ * @has_shutters: it answers a query about them, where that is in doubt
  * @careful: the shortcuts of its driver have failed on this connection
  * @landed: a stray command has taken effect, and the core has yet to put things right
  * @ready_at: when @ready was set
@@ -298,6 +305,7 @@ struct unit {
 	bool ready;
 	bool up;
 	bool proven;
+	bool has_shutters;
 	bool careful;
 	bool landed;
 	uint64_t ready_at;
@@ -354,7 +362,7 @@ int link_received(struct unit *unit, size_t size);
 /* talk.c */
 void talk_expect(struct unit *unit, struct request request);
 int talk_send(struct unit *unit, step_fn next);
-int talk_refused(struct unit *unit, const struct request *request, const char *words);
+int talk_refused(struct unit *unit, struct request *request, const char *words);
 int talk_answered(struct unit *unit, struct request *request);
 int talk_malformed(struct unit *unit, const char *line);
 void talk_reset(struct talk *talk);
