@@ -25,8 +25,8 @@ all: user modules
 include tools/build/user.mk
 include tools/build/modules.mk
 include tools/build/fuzz.mk
-include tools/build/ocsd.mk
 include tools/build/mock.mk
+include tools/build/ocsd.mk
 
 define help
 Build and install only:

@@ -23,6 +23,8 @@ $(ocsd_tests): $(call asan_objs,$(ocsd_parts))
 $(ocsd_fuzzers): $(call fuzz_objs,$(ocsd_parts))
 $(ocsd_tests) $(ocsd_fuzzers): private libocs_libs += $(ocsd_libs)
 
+build/unit/test_ocsd_drivers: $(mock_asan_objs)
+
 .PHONY: install-ocsd
 install-user: install-ocsd
 install-ocsd: build/bin/ocsd
