@@ -13,6 +13,7 @@
  * @cables: by cube, then link end; as long as the larger of the two pods needs
  * @sources: the attribute that gave each cable, or NULL for one that stays
  * @hosts: like the hosts of @pod
+ * @labels: like its labels
  */
 struct ocs_load {
 	struct ocs_pod *pod;
@@ -22,6 +23,7 @@ struct ocs_load {
 	struct ocs_cable *cables;
 	const struct nlattr **sources;
 	char **hosts;
+	struct ocs_labels *labels;
 };
 
 int ocs_cabling_check(struct ocs_load *load);

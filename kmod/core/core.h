@@ -209,6 +209,7 @@ struct ocs_end {
  * @n_cubes: the length of @cubes
  * @cubes: by number
  * @hosts: own names by cube, then host; NULL where there is none, or if none has one
+ * @labels: of its link ends; NULL if none has one
  * @n_ends: the link ends of one cube
  * @face: the first link end of each direction, then @n_ends
  * @ends: by direction, then chip; so opposite faces list their planes in one order
@@ -225,6 +226,7 @@ struct ocs_pod {
 	u32 n_cubes;
 	struct ocs_cube **cubes;
 	char **hosts;
+	struct ocs_labels *labels;
 	u32 n_ends;
 	u16 face[OCS_DIRS + 1];
 	struct ocs_end ends[OCS_MAX_ENDS];
@@ -499,6 +501,11 @@ struct ocs_cube *ocs_cube_pick(const struct ocs_slice *slice, unsigned long *tak
 /* host.c */
 char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info *info);
 void ocs_hosts_free(char **names, u32 count);
+
+/* label.c */
+struct ocs_labels *ocs_labels_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info *info);
+bool ocs_labels_differ(const struct ocs_labels *one, const struct ocs_labels *other);
+void ocs_labels_free(struct ocs_labels *labels);
 
 /* mark.c */
 int ocs_mark_add(struct ocs_txn *txn, const struct ocs_member *what, enum ocs_health health,

@@ -26,6 +26,14 @@ const struct nla_policy ocs_host_nl_policy[OCS_A_HOST_NAME + 1] = {
 	[OCS_A_HOST_NAME] = { .type = NLA_NUL_STRING, .len = 63, },
 };
 
+const struct nla_policy ocs_label_nl_policy[OCS_A_LABEL_MAC + 1] = {
+	[OCS_A_LABEL_CUBE] = NLA_POLICY_MAX(NLA_U32, 2047),
+	[OCS_A_LABEL_CHIP] = NLA_POLICY_MAX(NLA_U8, 63),
+	[OCS_A_LABEL_DIR] = NLA_POLICY_MAX(NLA_U8, 5),
+	[OCS_A_LABEL_INTERFACE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_LABEL_MAC] = NLA_POLICY_EXACT_LEN(6),
+};
+
 const struct nla_policy ocs_link_nl_policy[OCS_A_LINK_LIT + 1] = {
 	[OCS_A_LINK_CUBE] = NLA_POLICY_MAX(NLA_U32, 2047),
 	[OCS_A_LINK_CHIP] = NLA_POLICY_MAX(NLA_U8, 63),
@@ -177,6 +185,7 @@ const struct nla_policy ocs_pod_set_nl_policy[OCS_A_PRUNE + 1] = {
 	[OCS_A_CUBES] = NLA_POLICY_RANGE(NLA_U32, 1, 2048),
 	[OCS_A_CABLE] = NLA_POLICY_NESTED(ocs_cable_nl_policy),
 	[OCS_A_HOST] = NLA_POLICY_NESTED(ocs_host_nl_policy),
+	[OCS_A_LABEL] = NLA_POLICY_NESTED(ocs_label_nl_policy),
 	[OCS_A_PRUNE] = { .type = NLA_FLAG, },
 };
 
@@ -206,6 +215,15 @@ const struct nla_policy ocs_host_get_nl_policy[OCS_A_INDEX + 1] = {
 	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
 	[OCS_A_CUBE] = NLA_POLICY_MAX(NLA_U32, 2047),
 	[OCS_A_INDEX] = { .type = NLA_U32, },
+};
+
+/* OCS_CMD_LABEL_GET - do */
+const struct nla_policy ocs_label_get_nl_policy[OCS_A_DIR + 1] = {
+	[OCS_A_POD] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_SLICE] = { .type = NLA_NUL_STRING, .len = 63, },
+	[OCS_A_CUBE] = NLA_POLICY_MAX(NLA_U32, 2047),
+	[OCS_A_CHIP] = NLA_POLICY_MAX(NLA_U8, 63),
+	[OCS_A_DIR] = NLA_POLICY_MAX(NLA_U8, 5),
 };
 
 /* OCS_CMD_NEIGHBOUR_GET - do */
@@ -440,7 +458,7 @@ const struct nla_policy ocs_driver_done_nl_policy[OCS_A_READING + 1] = {
 };
 
 /* Ops table for ocs */
-const struct genl_ops ocs_nl_ops[44] = {
+const struct genl_ops ocs_nl_ops[45] = {
 	{
 		.cmd		= OCS_CMD_SWITCH_GET,
 		.doit		= ocs_nl_switch_get_doit,
@@ -566,6 +584,13 @@ const struct genl_ops ocs_nl_ops[44] = {
 		.dumpit		= ocs_nl_host_get_dumpit,
 		.policy		= ocs_host_get_nl_policy,
 		.maxattr	= OCS_A_INDEX,
+	},
+	{
+		.cmd		= OCS_CMD_LABEL_GET,
+		.doit		= ocs_nl_label_get_doit,
+		.dumpit		= ocs_nl_label_get_dumpit,
+		.policy		= ocs_label_get_nl_policy,
+		.maxattr	= OCS_A_DIR,
 	},
 	{
 		.cmd		= OCS_CMD_NEIGHBOUR_GET,

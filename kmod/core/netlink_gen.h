@@ -14,6 +14,7 @@
 /* Common nested types */
 extern const struct nla_policy ocs_cable_nl_policy[OCS_A_CABLE_B + 1];
 extern const struct nla_policy ocs_host_nl_policy[OCS_A_HOST_NAME + 1];
+extern const struct nla_policy ocs_label_nl_policy[OCS_A_LABEL_MAC + 1];
 extern const struct nla_policy ocs_link_nl_policy[OCS_A_LINK_LIT + 1];
 extern const struct nla_policy ocs_member_nl_policy[OCS_A_MEMBER_CHIPS + 1];
 extern const struct nla_policy ocs_reading_nl_policy[OCS_A_READING_LOSS + 1];
@@ -56,6 +57,8 @@ extern const struct nla_policy ocs_cube_get_nl_policy[OCS_A_CUBE + 1];
 extern const struct nla_policy ocs_cable_get_nl_policy[OCS_A_DIR + 1];
 
 extern const struct nla_policy ocs_host_get_nl_policy[OCS_A_INDEX + 1];
+
+extern const struct nla_policy ocs_label_get_nl_policy[OCS_A_DIR + 1];
 
 extern const struct nla_policy ocs_neighbour_get_nl_policy[OCS_A_DIR + 1];
 
@@ -110,7 +113,7 @@ extern const struct nla_policy ocs_driver_fetch_nl_policy[OCS_A_INDEX + 1];
 extern const struct nla_policy ocs_driver_done_nl_policy[OCS_A_READING + 1];
 
 /* Ops table for ocs */
-extern const struct genl_ops ocs_nl_ops[44];
+extern const struct genl_ops ocs_nl_ops[45];
 
 int ocs_nl_switch_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_switch_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
@@ -138,6 +141,8 @@ int ocs_nl_cable_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_cable_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
 int ocs_nl_host_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_host_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
+int ocs_nl_label_get_doit(struct sk_buff *skb, struct genl_info *info);
+int ocs_nl_label_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb);
 int ocs_nl_neighbour_get_doit(struct sk_buff *skb, struct genl_info *info);
 int ocs_nl_neighbour_get_dumpit(struct sk_buff *skb,
 				struct netlink_callback *cb);

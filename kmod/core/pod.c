@@ -79,6 +79,7 @@ void ocs_pod_free(struct ocs_pod *pod)
 	for (u32 i = 0; i < pod->n_cubes; i++)
 		ocs_cube_free(pod->cubes[i]);
 	ocs_hosts_free(pod->hosts, pod->n_cubes * pod->n_hosts);
+	ocs_labels_free(pod->labels);
 	kvfree(pod->cubes);
 	kfree(pod);
 }

@@ -18,6 +18,7 @@ static void load_free(struct ocs_load *load)
 	for (u32 i = pod->n_cubes; load->cubes && i < load->n_cubes; i++)
 		ocs_cube_free(load->cubes[i]);
 	ocs_hosts_free(load->hosts, load->n_cubes * pod->n_hosts);
+	ocs_labels_free(load->labels);
 	kvfree(load->sources);
 	kvfree(load->cables);
 	kvfree(load->cubes);
@@ -153,7 +154,7 @@ static bool hosts_differ(const struct ocs_load *load)
 	return false;
 }
 
-/* Check the staged cables and add the hosts. Returns 1 if the pod would change, or else 0. */
+/* Check the staged cables and add the names. Returns 1 if the pod would change, or else 0. */
 static int finish_staging(struct ocs_load *load, struct genl_info *info)
 {
 	int moves = ocs_cabling_check(load);
@@ -163,7 +164,11 @@ static int finish_staging(struct ocs_load *load, struct genl_info *info)
 	load->hosts = ocs_hosts_merge(load->pod, load->n_cubes, info);
 	if (IS_ERR(load->hosts))
 		return PTR_ERR(xchg(&load->hosts, NULL));
-	return moves || load->n_cubes != load->pod->n_cubes || hosts_differ(load);
+	load->labels = ocs_labels_merge(load->pod, load->n_cubes, info);
+	if (IS_ERR(load->labels))
+		return PTR_ERR(xchg(&load->labels, NULL));
+	return moves || load->n_cubes != load->pod->n_cubes || hosts_differ(load) ||
+	       ocs_labels_differ(load->pod->labels, load->labels);
 }
 
 /* Leaves in @load what the pod had before, so a second call undoes the first. */
@@ -191,6 +196,7 @@ static void exchange(struct ocs_load *load)
 	swap(pod->n_cubes, load->n_cubes);
 	swap(pod->cubes, load->cubes);
 	swap(pod->hosts, load->hosts);
+	swap(pod->labels, load->labels);
 	pod->generation = ++ocs.generation;
 }
 

@@ -220,9 +220,10 @@ attribute-sets:
         doc: A bit for each axis on which every link end of a cube has a cable.
       - {name: cable, type: nest, nested-attributes: cable, multi-attr: true}
       - {name: host, type: nest, nested-attributes: host, multi-attr: true}
+      - {name: label, type: nest, nested-attributes: label, multi-attr: true}
       - name: prune
         type: flag
-        doc: Retire the cubes, cables and host names that the request leaves out.
+        doc: Retire the cubes, cables, host names and labels that the request leaves out.
       - {name: used, type: u64, doc: The chips that slices hold.}
       - {name: failed, type: u64, doc: The chips marked failed.}
       - {name: drained, type: u64, doc: The chips marked drained.}
@@ -330,6 +331,14 @@ attribute-sets:
       - {name: cube, type: u32, checks: {max: 2047}}
       - {name: index, type: u8, checks: {max: 63}}
       - {name: name, type: string, checks: {max-len: 63}}
+  -
+    name: label
+    attributes:
+      - {name: cube, type: u32, checks: {max: 2047}}
+      - {name: chip, type: u8, checks: {max: 63}}
+      - {name: dir, type: u8, enum: dir}
+      - {name: interface, type: string, doc: Unique on its host., checks: {max-len: 63}}
+      - {name: mac, type: binary, doc: Unique in its pod., checks: {exact-len: 6}}
   -
     name: member
     attributes:
@@ -541,13 +550,13 @@ operations:
     -
       name: pod-set
       doc: |
-        Make a pod, or add cubes, cables and host names to one; all or nothing.
+        Make a pod, or add cubes, cables, host names and labels to one; all or nothing.
         What a slice uses cannot change.
       attribute-set: ocs
       flags: [admin-perm]
       do:
         request:
-          attributes: [dry-run, pod, cube-size, host-size, cubes, cable, host, prune]
+          attributes: [dry-run, pod, cube-size, host-size, cubes, cable, host, label, prune]
         reply: *transaction
     -
       name: pod-del
@@ -591,6 +600,19 @@ operations:
           attributes: [host]
       dump:  # filters: [pod, slice]
         reply: *host
+    -
+      name: label-get
+      doc: |
+        Get the interface name and MAC address of a link end, or dump those of
+        a pod or a slice that have either.
+      attribute-set: ocs
+      do:
+        request:
+          attributes: [pod, slice, cube, chip, dir]
+        reply: &label
+          attributes: [label]
+      dump:  # filters: [pod, slice]
+        reply: *label
     -
       name: neighbour-get
       doc: |

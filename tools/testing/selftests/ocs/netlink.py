@@ -121,7 +121,9 @@ def test_every_get_and_dump_matches_the_spec_and_fits_4_kib():
                               "a": chip + 1, "b": chip + 1} for chip in range(64)]})
     do("pod-del", {"pod": "2d"})
     do("pod-set", {"pod": name, "cubes": 1, "cube-size": xyz(8, 8, 1), "host-size": xyz(1, 1, 1),
-                   "host": [{"cube": 0, "index": i, "name": f"{i:063}"} for i in range(64)]})
+                   "host": [{"cube": 0, "index": i, "name": f"{i:063}"} for i in range(64)],
+                   "label": [{"cube": 0, "chip": i, "dir": "z-plus", "interface": name,
+                              "mac": bytes([2, 0, 0, 0, 0, i])} for i in range(64)]})
     end = ends([0])[0]
     graph = {"slice": name, "owner": name, "topology": "graph", "member": [{"cube": 0}],
              "link": [{**end, "chip": chip, "peer-cube": 0, "peer-chip": chip + 1,
@@ -143,7 +145,7 @@ def test_every_get_and_dump_matches_the_spec_and_fits_4_kib():
             "wiring-get": port, "pod-get": {}, "cube-get": {"cube": 0},
             "cable-get": {"cube": 0, "dir": "z-plus"}, "host-get": {"cube": 0, "index": 0},
             "neighbour-get": end, "mark-get": {"cube": 0, "chip": 0}, "slice-get": {"slice": name},
-            "member-get": {"slice": name, "index": 0},
+            "member-get": {"slice": name, "index": 0}, "label-get": end,
             "transaction-get": {"transaction-id": failure}}
     ops = ynl.family("ocs").ops
     # Only the recorder may get a record.

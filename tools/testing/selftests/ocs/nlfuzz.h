@@ -138,6 +138,20 @@ static void put_cables(struct nl_msg *msg, uint32_t cube, uint32_t place)
 	}
 }
 
+static void put_label(struct nl_msg *msg, uint32_t cube)
+{
+	struct nlattr *label = nest(msg, OCS_A_LABEL);
+	const uint8_t mac[] = { 2, 0, 0, 0, 0, cube + one_in(32) };
+
+	put_u32(msg, OCS_A_LABEL_CUBE, cube);
+	put_u8(msg, OCS_A_LABEL_CHIP, 0);
+	put_u8(msg, OCS_A_LABEL_DIR, one_in(2) ? OCS_DIR_X_MINUS : OCS_DIR_Y_MINUS);
+	put_text(msg, OCS_A_LABEL_INTERFACE, one_in(2) ? "eth0" : "eth1");
+	if (one_in(2))
+		nla_put(msg, OCS_A_LABEL_MAC, sizeof(mac), mac);
+	nla_nest_end(msg, label);
+}
+
 static void put_pod(struct nl_msg *msg)
 {
 	uint32_t n_cubes = world.n_cubes - one_in(8), turn = one_in(6);
@@ -155,6 +169,8 @@ static void put_pod(struct nl_msg *msg)
 		put_u8(msg, OCS_A_HOST_INDEX, one_in(32));
 		put_text(msg, OCS_A_HOST_NAME, (char[]){ 'h', 'a' + cube + one_in(32), 0 });
 		nla_nest_end(msg, host);
+		if (one_in(8))
+			put_label(msg, cube);
 		if (spare ? one_in(32) : !one_in(32))
 			put_cables(msg, cube, (cube + turn) % n_cubes);
 	}
