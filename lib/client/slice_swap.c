@@ -108,7 +108,7 @@ static int send_moves(struct swapping *swapping, const struct ocs_slice *slice)
 
 static int try_once(struct swapping *swapping)
 {
-	const struct ocs_query query = {
+	struct ocs_query query = {
 		.parts = OCS_PART_MEMBERS | OCS_PART_CUBES | OCS_PART_HOSTS | OCS_PART_WHOLE_POD,
 		.pod = swapping->request.pod,
 		.slice = swapping->request.name,
@@ -119,6 +119,12 @@ static int try_once(struct swapping *swapping)
 
 	ocs_result_release(result);
 	err = ocs_snapshot_take(swapping->client, &query, &result->snapshot, swapping->error);
+	if (!err && result->snapshot->slices->topology == OCS_TOPOLOGY_GRAPH) {
+		query.parts |= OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_WIRING;
+		ocs_result_release(result);
+		err = ocs_snapshot_take(swapping->client, &query, &result->snapshot,
+					swapping->error);
+	}
 	if (err)
 		return err;
 	slice = result->snapshot->slices;

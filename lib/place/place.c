@@ -155,11 +155,16 @@ static bool place_moves(struct ocs_site *site, const struct ocs_slice *slice,
 		site->allowed[moves->from.cube] &= ~moves->retire;
 		return ocs_mesh_place(site, slice->shape, &moves->from, &moves->to);
 	}
-	if (!take_cubes(site, &moves->to, sizeof(*moves), count))
-		return false;
-	/* A member of a graph may be a part of a cube, and takes the same part of the new one. */
-	for (size_t i = 0; i < count; i++)
+	if (slice->topology != OCS_TOPOLOGY_GRAPH)
+		return take_cubes(site, &moves->to, sizeof(*moves), count);
+	for (size_t i = 0; i < count; i++) {
+		site->stand_ins.leaving = moves[i].from.cube;
+		if (!take_cubes(site, &moves[i].to, 0, 1))
+			return false;
+		site->allowed[moves[i].to.cube] = 0;
+		/* A member may be a part of a cube, and takes the same part of the new one. */
 		moves[i].to.chips = moves[i].from.chips;
+	}
 	return true;
 }
 
@@ -175,6 +180,8 @@ int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 		return 0;
 	err = ocs_site_init(&site, snapshot, limits, error);
 	site.slice_id = slice->id;
+	if (!err && slice->topology == OCS_TOPOLOGY_GRAPH)
+		err = ocs_stand_ins_init(&site.stand_ins, snapshot, slice, error);
 	for (int i = 0; i < OCS_AXES && !mesh; i++)
 		if (slice->shape[i] > 1)
 			site.wired |= 1U << slice->axes[i];

@@ -96,7 +96,10 @@ int ocs_place_links(const struct ocs_snapshot *snapshot, const struct ocs_link *
 		    const struct ocs_limits *limits, struct ocs_layout *layout,
 		    struct ocs_error *error);
 
-/* Fill in where each of @moves goes to, or return -ENOSPC. They are members of @slice. */
+/*
+ * Fill in where each of @moves goes to, or return -ENOSPC. They are members of @slice.
+ * For a graph the snapshot needs its switches, cables and wiring too.
+ */
 int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		   const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
 		   struct ocs_error *error);
