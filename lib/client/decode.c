@@ -10,6 +10,7 @@ enum kind {
 	NUMBER,
 	FLAG,
 	TEXT,
+	BYTES,
 	VIEW,
 	XYZ,
 	NEST
@@ -70,6 +71,9 @@ static void decode(const struct table *table, const void *start, size_t size, vo
 			break;
 		case TEXT:
 			memcpy(to, attr + 1, MIN(length, field->size - 1U));
+			break;
+		case BYTES:
+			memcpy(to, attr + 1, MIN(length, field->size));
 			break;
 		case VIEW:
 			*(const void **)to = memchr(attr + 1, '\0', length) ? attr + 1 : NULL;
@@ -137,6 +141,16 @@ TABLE(host_nest,
 	[OCS_A_HOST_INDEX] = FIELD(NUMBER, index),
 	[OCS_A_HOST_NAME] = FIELD(TEXT, name));
 TABLE(host_table, [OCS_A_HOST] = NESTED(host_nest));
+#undef RECORD
+
+#define RECORD struct ocs_label
+TABLE(label_nest,
+	[OCS_A_LABEL_CUBE] = FIELD(NUMBER, end.cube),
+	[OCS_A_LABEL_CHIP] = FIELD(NUMBER, end.chip),
+	[OCS_A_LABEL_DIR] = FIELD(NUMBER, end.dir),
+	[OCS_A_LABEL_INTERFACE] = FIELD(TEXT, interface),
+	[OCS_A_LABEL_MAC] = FIELD(BYTES, mac));
+TABLE(label_table, [OCS_A_LABEL] = NESTED(label_nest));
 #undef RECORD
 
 #define RECORD struct ocs_mark
@@ -336,6 +350,7 @@ TABLE(stamp_table,
 DECODER(pod)
 DECODER(cube)
 DECODER(host)
+DECODER(label)
 DECODER(mark)
 DECODER(slice)
 DECODER(recorder)

@@ -51,8 +51,10 @@ void ocs_put_member(struct ocs_client *client, const struct ocs_member *member)
 	mnl_attr_nest_end(client->request, nest);
 }
 
-static void put_end(struct nlmsghdr *request, int type, struct ocs_end end)
+void ocs_put_end(struct ocs_client *client, int type, struct ocs_end end)
 {
+	struct nlmsghdr *request = client->request;
+
 	mnl_attr_put_u32(request, type, end.cube);
 	mnl_attr_put_u8(request, type + 1, end.chip);
 	mnl_attr_put_u8(request, type + 2, end.dir);
@@ -62,9 +64,9 @@ void ocs_put_link(struct ocs_client *client, const struct ocs_neighbour *link)
 {
 	struct nlattr *nest = mnl_attr_nest_start(client->request, OCS_A_LINK);
 
-	put_end(client->request, OCS_A_LINK_CUBE, link->link.end);
+	ocs_put_end(client, OCS_A_LINK_CUBE, link->link.end);
 	if (link->heard == OCS_HEARD_PEER)
-		put_end(client->request, OCS_A_LINK_PEER_CUBE, link->link.peer);
+		ocs_put_end(client, OCS_A_LINK_PEER_CUBE, link->link.peer);
 	ocs_put_flag(client, OCS_A_LINK_LIT, link->heard == OCS_HEARD_LIGHT);
 	ocs_put_flag(client, OCS_A_LINK_IDLE, link->heard == OCS_HEARD_IDLE);
 	if (link->time)

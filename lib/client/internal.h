@@ -105,12 +105,15 @@ void ocs_put_port(struct ocs_client *client, int type, int side_type,
 		  const struct ocs_port_name *port);
 /* These need ocs_reserve() first. */
 void ocs_put_member(struct ocs_client *client, const struct ocs_member *member);
+/* @type is for the cube; the next two are for the chip and the direction. */
+void ocs_put_end(struct ocs_client *client, int type, struct ocs_end end);
 void ocs_put_link(struct ocs_client *client, const struct ocs_neighbour *link);
 
 /* decode.c. Each fills in a whole record; those that take a snapshot keep strings in it. */
 void ocs_decode_pod(const struct nlmsghdr *reply, struct ocs_pod *pod);
 void ocs_decode_cube(const struct nlmsghdr *reply, struct ocs_cube *cube);
 void ocs_decode_host(const struct nlmsghdr *reply, struct ocs_host *host);
+void ocs_decode_label(const struct nlmsghdr *reply, struct ocs_label *label);
 void ocs_decode_mark(const struct nlmsghdr *reply, struct ocs_mark *mark);
 void ocs_decode_neighbour(const struct nlmsghdr *reply, struct ocs_neighbour *neighbour);
 void ocs_decode_switch(const struct nlmsghdr *reply, struct ocs_switch *sw);

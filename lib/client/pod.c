@@ -60,11 +60,22 @@ static void put_host(struct ocs_client *client, const struct ocs_host *host)
 	mnl_attr_nest_end(client->request, nest);
 }
 
+static void put_label(struct ocs_client *client, const struct ocs_label *label)
+{
+	struct nlattr *nest = mnl_attr_nest_start(client->request, OCS_A_LABEL);
+
+	ocs_put_end(client, OCS_A_LABEL_CUBE, label->end);
+	ocs_put_name(client, OCS_A_LABEL_INTERFACE, *label->interface ? label->interface : NULL);
+	if (ocs_has_mac(label))
+		mnl_attr_put(client->request, OCS_A_LABEL_MAC, sizeof(label->mac), label->mac);
+	mnl_attr_nest_end(client->request, nest);
+}
+
 int ocs_pod_load(struct ocs_client *client, const struct ocs_snapshot *plan, unsigned int flags,
 		 struct ocs_error *error)
 {
 	size_t size = plan->n_cables * OCS_NEST_SIZE +
-		      plan->n_hosts * (OCS_NEST_SIZE + OCS_NAME_SIZE);
+		      (plan->n_hosts + plan->n_labels) * (OCS_NEST_SIZE + OCS_NAME_SIZE);
 	uint32_t ids[OCS_MAX_SWITCHES];
 	int err;
 
@@ -84,6 +95,8 @@ int ocs_pod_load(struct ocs_client *client, const struct ocs_snapshot *plan, uns
 		put_cable(client->request, &plan->cables[i], ids[plan->cables[i].switch_id]);
 	for (size_t i = 0; i < plan->n_hosts; i++)
 		put_host(client, &plan->hosts[i]);
+	for (size_t i = 0; i < plan->n_labels; i++)
+		put_label(client, &plan->labels[i]);
 	return ocs_commit(client, error);
 }
 

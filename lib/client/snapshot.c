@@ -21,6 +21,7 @@
 TAKER(pod, s)
 TAKER(cube, s)
 TAKER(host, s)
+TAKER(label, s)
 TAKER(mark, s)
 TAKER(neighbour, s)
 TAKER(switch, es)
@@ -84,6 +85,7 @@ static const struct part {
 	PART(SWITCHES, SWITCH, 0, take_switch, n_switches),
 	PART(PODS, POD, 0, take_pod, n_pods),
 	PART(CABLES, CABLE, BY_POD | BY_SLICE, take_cables, n_cables),
+	PART(CABLES, LABEL, BY_POD | BY_SLICE, take_label, n_labels),
 	PART(HOSTS, HOST, BY_POD | BY_SLICE, take_host, n_hosts),
 	PART(MARKS, MARK, BY_POD, take_mark, n_marks),
 	PART(PORTS, PORT, BY_SWITCH, take_port, n_ports),
@@ -256,10 +258,13 @@ static int take(struct ocs_client *client, struct ocs_query query, struct ocs_sn
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && !err; i++)
 		if (query.parts & parts[i].part)
 			err = take_any_part(client, &parts[i], &query, snapshot, error);
-	/* The hosts of a slice come in the order of its members. */
+	/* The hosts and labels of a slice come in the order of its members. */
 	if (!err && snapshot->n_hosts)
 		qsort(snapshot->hosts, snapshot->n_hosts, sizeof(*snapshot->hosts),
 		      ocs_compare_hosts);
+	if (!err && snapshot->n_labels)
+		qsort(snapshot->labels, snapshot->n_labels, sizeof(*snapshot->labels),
+		      ocs_compare_ends);
 	return err;
 }
 

@@ -228,6 +228,20 @@ static void put_hosts(struct writer *writer)
 	free(things);
 }
 
+static void put_label(struct writer *writer, const struct ocs_label *label)
+{
+	struct ocs_text mac = ocs_mac_text(label);
+	uint8_t ignored[OCS_MAC_SIZE];
+
+	if (!*mac.text && ocs_parse_mac(label->interface, ignored))
+		mac = ocs_text("-");
+	put_exception(writer, OCS_KEY_INTERFACES,
+		      ocs_end_text(&writer->snapshot->pod, label->end).text,
+		      ocs_text("%s%s%s", label->interface,
+			       *label->interface && *mac.text ? " " : "", mac.text)
+			      .text);
+}
+
 struct json_object *ocs_describe(const struct ocs_snapshot *snapshot)
 {
 	struct writer writer = { snapshot, json_object_new_object(),
@@ -246,6 +260,8 @@ struct json_object *ocs_describe(const struct ocs_snapshot *snapshot)
 		writer.rule.axes = 0;
 	put_hosts(&writer);
 	walk_exceptions(&writer, true);
+	for (size_t i = 0; i < snapshot->n_labels; i++)
+		put_label(&writer, &snapshot->labels[i]);
 	if (!writer.failed)
 		return writer.root;
 	json_object_put(writer.root);

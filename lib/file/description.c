@@ -5,7 +5,7 @@
 #define KEY(name) (1U << OCS_KEY_##name)
 #define REQUIRED (KEY(FORMAT) | KEY(NAME) | KEY(CUBE) | KEY(CUBES))
 #define LISTS (KEY(CUBE) | KEY(HOST) | KEY(SWITCHES))
-#define MAPPINGS (KEY(HOSTS) | KEY(CABLES))
+#define MAPPINGS (KEY(HOSTS) | KEY(CABLES) | KEY(INTERFACES))
 #define OF_THE_RULE (KEY(AXES) | KEY(PLANES_PER_SWITCH) | KEY(FIRST_PORT))
 
 /**
@@ -28,6 +28,12 @@ static int at_key(const struct reader *reader, enum ocs_key key, int err)
 	return ocs_at(err, reader->file, reader->sections[key].line, reader->error);
 }
 
+static const char *const examples[OCS_KEYS] = {
+	[OCS_KEY_HOSTS] = "c0/h1: node7",
+	[OCS_KEY_CABLES] = "c0/3.0.1 x+: ocs4/1A",
+	[OCS_KEY_INTERFACES] = "node7 x+: eth1 02:00:5e:10:00:01",
+};
+
 static int check_form(const struct reader *reader, enum ocs_key key)
 {
 	const struct ocs_section *section = &reader->sections[key];
@@ -41,8 +47,7 @@ static int check_form(const struct reader *reader, enum ocs_key key)
 	if (bit & MAPPINGS) {
 		if (first && !first->key && (section->nested || (first->value && *first->value)))
 			return refuse(reader, key, "%s takes lines like '%s'", ocs_keys[key],
-				      key == OCS_KEY_HOSTS ? "c0/h1: node7"
-							   : "c0/3.0.1 x+: ocs4/1A");
+				      examples[key]);
 		return 0;
 	}
 	if (first && first->key)
@@ -171,39 +176,78 @@ static int read_rule(const struct reader *reader, struct ocs_draft *draft)
 							ocs_end_of(&draft->faces, i));
 
 		cable.switch_id = ids[cable.switch_id];
-		draft->slots[i] = (struct ocs_slot){ cable, line, true };
+		draft->slots[i] = (struct ocs_slot){ cable, line, true, 0 };
 	}
 	return err;
 }
 
-static int read_cable(struct ocs_draft *draft, struct ocs_entry *entry)
+/* With a rule every link end is spoken for, so a new name cannot be given one. */
+static int read_key(struct ocs_draft *draft, struct ocs_entry *entry, bool has_rule,
+		    struct ocs_end *end)
 {
 	char *interface = entry->key, *device = strsep(&interface, " ");
-	struct ocs_end end;
-	int err;
+	const char *cells[OCS_END_CELLS] = { "", device, "", "" };
 
 	if (!interface)
 		return ocs_invalid(draft->error, "'%.80s' is not a link end like c0/3.0.1 x+",
 				   device);
-	err = ocs_find_end(&draft->roster, device, interface + strspn(interface, " "), &end,
-			   draft->error);
+	cells[OCS_CELL_INTERFACE] = interface + strspn(interface, " ");
+	if (has_rule)
+		return ocs_find_end_in_row(&draft->roster, cells, end, draft->error);
+	return ocs_draft_find_end(draft, cells, entry->line, end);
+}
+
+/* NAME, MAC or both. A name that looks like an address is followed by an address or a dash. */
+static int read_label(struct ocs_draft *draft, struct ocs_end end, struct ocs_entry *entry)
+{
+	char *rest = entry->value, *first = strsep(&rest, " ,");
+	uint8_t mac[OCS_MAC_SIZE];
+
+	if (!first)
+		return 0;
+	if (!rest && (ocs_parse_mac(first, mac) || strchr(first, ':')))
+		return ocs_draft_label(draft, end, "", first, entry->line);
+	return ocs_draft_label(draft, end, first, rest ? rest + strspn(rest, " ") : "",
+			       entry->line);
+}
+
+static int read_cable(struct ocs_draft *draft, struct ocs_end end, struct ocs_entry *entry)
+{
+	int err;
+
 	/* Unplugging first refuses a key that is there twice. */
-	err = err ?: ocs_draft_unplug(draft, end, entry->line);
+	err = ocs_draft_unplug(draft, end, entry->line);
 	if (err || !entry->value)
 		return err;
 	draft->slots[ocs_slot_of(&draft->faces, end)].by_rule = true;
 	return ocs_draft_plug(draft, end, "", entry->value, OCS_NONE, entry->line);
 }
 
-static int read_cabling(const struct reader *reader, struct ocs_draft *draft)
+static int read_ends(const struct reader *reader, enum ocs_key key, struct ocs_draft *draft)
 {
-	const struct ocs_section *section = &reader->sections[OCS_KEY_CABLES];
-	int err = read_rule(reader, draft);
+	const struct ocs_section *section = &reader->sections[key];
+	bool has_rule = reader->sections[OCS_KEY_SWITCHES].line;
+	int err = 0;
 
-	for (size_t i = 0; section->nested && i < section->count && !err; i++)
-		err = ocs_at(read_cable(draft, &section->entries[i]), reader->file,
-			     section->entries[i].line, reader->error);
-	return err;
+	for (size_t i = 0; section->nested && i < section->count && !err; i++) {
+		struct ocs_entry *entry = &section->entries[i];
+		struct ocs_end end;
+
+		err = read_key(draft, entry, has_rule, &end);
+		err = err ?: (key == OCS_KEY_CABLES ? read_cable : read_label)(draft, end, entry);
+		ocs_at(err, reader->file, entry->line, reader->error);
+	}
+	return err ?: ocs_draft_check_labels(draft, reader->file);
+}
+
+static int read_cabling(const struct reader *reader, struct ocs_draft *draft,
+			const struct ocs_file *sheet)
+{
+	int err = read_ends(reader, OCS_KEY_INTERFACES, draft);
+
+	if (sheet)
+		return err ?: ocs_cables_read(draft, sheet) ?: ocs_draft_check_labels(draft, sheet->name);
+	return err ?: read_rule(reader, draft) ?: read_ends(reader, OCS_KEY_CABLES, draft);
 }
 
 int ocs_plan_parse(const struct ocs_file *description, const struct ocs_file *cables,
@@ -224,8 +268,7 @@ int ocs_plan_parse(const struct ocs_file *description, const struct ocs_file *ca
 	err = err ?: read_fibre(&reader, &draft.duplex);
 	err = err ?: ocs_hosts_read(reader.sections, reader.file, plan->snapshot, error);
 	err = err ?: ocs_draft_init(&draft);
-	if (!err)
-		err = cables ? ocs_cables_read(&draft, cables) : read_cabling(&reader, &draft);
+	err = err ?: read_cabling(&reader, &draft, cables);
 	err = err ?: ocs_draft_finish(&draft);
 
 	ocs_draft_release(&draft);

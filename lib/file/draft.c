@@ -67,7 +67,7 @@ int ocs_draft_unplug(struct ocs_draft *draft, struct ocs_end end, uint32_t line)
 
 	if (slot->line && !slot->by_rule)
 		return named_twice(draft, slot);
-	*slot = (struct ocs_slot){ .cable.end = end, .line = line };
+	*slot = (struct ocs_slot){ .cable.end = end, .line = line, .label_line = slot->label_line };
 	return 0;
 }
 
@@ -81,7 +81,7 @@ static int plug_fibre(struct ocs_draft *draft, struct ocs_end end, const struct 
 	if (id < 0)
 		return id;
 	if (!slot->line || slot->by_rule)
-		*slot = (struct ocs_slot){ .cable = { end, id } };
+		*slot = (struct ocs_slot){ .cable = { end, id }, .label_line = slot->label_line };
 	else if (slot->cable.port[port->side] || !ocs_has_port(&slot->cable))
 		return named_twice(draft, slot);
 	else if (slot->cable.switch_id != id)
@@ -263,13 +263,16 @@ int ocs_draft_finish(struct ocs_draft *draft)
 		return ocs_no_memory(draft->error);
 	while (snapshot->n_cubes < snapshot->pod.n_cubes)
 		snapshot->cubes[snapshot->n_cubes++].cabled = (1U << OCS_AXES) - 1;
+	if (snapshot->n_labels)
+		qsort(snapshot->labels, snapshot->n_labels, sizeof(*snapshot->labels),
+		      ocs_compare_ends);
 	err = gather(draft);
 	for (size_t i = 0; i < snapshot->n_cubes; i++)
 		snapshot->pod.cabled |= snapshot->cubes[i].cabled;
 	return err ?: check_ports(draft->plan, draft->error);
 }
 
-/* Every host was checked while it was read, so an item is a cable. */
+/* Every host and label was checked while it was read, so an item is a cable. */
 void ocs_plan_blame(const struct ocs_plan *plan, struct ocs_error *error)
 {
 	const struct ocs_snapshot *snapshot = plan->snapshot;

@@ -86,15 +86,16 @@ static bool write_json(struct json_object *description, FILE *out)
 }
 
 /*
- * Every cell is a full name, so no spreadsheet takes a switch 007 for a number
+ * Every cell of a cable is a full name, so no spreadsheet takes a switch 007 for a number
  * or a chip 3.1.2 for a date. No name has a character that needs quotes.
  */
 static void write_csv(const struct ocs_snapshot *snapshot, FILE *out)
 {
-	fputs("chip,dir,a,b\n", out);
+	fprintf(out, "chip,dir,a,b%s\n", snapshot->n_labels ? ",interface,mac" : "");
 	for (size_t i = 0; i < snapshot->n_cables; i++) {
 		const struct ocs_cable *cable = &snapshot->cables[i];
 		const char *sw = ocs_switch_by_id(snapshot, cable->switch_id)->name;
+		const struct ocs_label *label = ocs_label_of(snapshot, cable->end);
 
 		fprintf(out, "%s,%s",
 			ocs_chip_text(&snapshot->pod, cable->end.cube, cable->end.chip).text,
@@ -103,6 +104,9 @@ static void write_csv(const struct ocs_snapshot *snapshot, FILE *out)
 			fprintf(out, ",%s",
 				cable->port[side] ? ocs_port_text(sw, side, cable->port[side]).text
 						  : "");
+		if (snapshot->n_labels)
+			fprintf(out, ",%s,%s", label ? label->interface : "",
+				label ? ocs_mac_text(label).text : "");
 		fputc('\n', out);
 	}
 }
@@ -113,6 +117,9 @@ static bool is_whole(const struct ocs_snapshot *snapshot)
 	for (size_t i = 0; i < snapshot->n_cables; i++)
 		if (snapshot->cables[i].end.cube >= snapshot->pod.n_cubes ||
 		    !ocs_switch_by_id(snapshot, snapshot->cables[i].switch_id))
+			return false;
+	for (size_t i = 0; i < snapshot->n_labels; i++)
+		if (snapshot->labels[i].end.cube >= snapshot->pod.n_cubes)
 			return false;
 	for (size_t i = 0; i < snapshot->n_hosts; i++)
 		if (snapshot->hosts[i].cube >= snapshot->pod.n_cubes ||

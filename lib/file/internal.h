@@ -22,6 +22,8 @@ struct json_object;
 /* Put the place before the message. Line 0 is the whole file. */
 void ocs_locate(struct ocs_error *error, const char *file, uint32_t line);
 struct ocs_file ocs_without_bom(const struct ocs_file *file);
+/* Where the line after the one at @at starts. */
+const char *ocs_next_line(const char *at, const char *end);
 /* Whether @text is one of the space-separated @words, apart from case and punctuation. */
 bool ocs_is_one_of(const char *text, const char *words);
 /* All of @text, which may be written as 13.0. */
@@ -37,6 +39,11 @@ static inline int ocs_at(int err, const char *file, uint32_t line, struct ocs_er
 	return err;
 }
 
+/* json.c. The caller puts *@root, even after a failure. */
+bool ocs_starts_with(const struct ocs_file *file, char bracket);
+int ocs_json_read(const struct ocs_file *file, uint32_t max_mib, struct json_object **root,
+		  struct ocs_error *error);
+
 #define OCS_MAX_COLUMNS 16
 
 /**
@@ -44,7 +51,7 @@ static inline int ocs_at(int err, const char *file, uint32_t line, struct ocs_er
  * @columns: the headings that each column may have, as for ocs_is_one_of()
  * @n_columns: the length of @columns
  * @is_header: whether a row is the header, given a bit for each column that it names
- * @wanted: the headings in words, for a file that lacks them
+ * @wanted: the headings in words, for a file that lacks them; NULL to get %-ENOMSG for that
  * @take_row: gets a cell for each column, empty if the file lacks it, and the bits of the header
  */
 struct ocs_sheet {
@@ -64,11 +71,21 @@ int ocs_sheet_read(const struct ocs_sheet *sheet, const struct ocs_file *file, v
  * @bare: the pod without its hosts
  * @hosts: those, by name
  * @n_hosts: the length of @hosts
+ * @snapshot: the pod, for its labels
+ * @label_at: by ocs_end_number(), the index of its label plus one, or 0
+ * @by_mac: the labels that it had at first, by address
+ * @n_by_mac: the length of @by_mac
+ * @copper: an interface that names its chip may face copper
  */
 struct ocs_roster {
 	struct ocs_snapshot bare;
 	struct ocs_host *hosts;
 	size_t n_hosts;
+	const struct ocs_snapshot *snapshot;
+	uint32_t *label_at;
+	struct ocs_label *by_mac;
+	size_t n_by_mac;
+	bool copper;
 };
 
 /* The cells that name a link end, in the order that a sheet lists them. */
@@ -84,12 +101,24 @@ enum ocs_end_cell {
 int ocs_roster_init(struct ocs_roster *roster, const struct ocs_snapshot *snapshot,
 		    struct ocs_error *error);
 void ocs_roster_release(struct ocs_roster *roster);
+/* These two return NULL if there is none. */
+const struct ocs_host *ocs_find_host(const struct ocs_roster *roster, const char *name);
+const struct ocs_label *ocs_find_mac(const struct ocs_roster *roster, const char *text);
+int ocs_find_device_in_row(const struct ocs_roster *roster, const char *const *cells,
+			   struct ocs_member *device, struct ocs_error *error);
+int ocs_find_end_on(const struct ocs_roster *roster, struct ocs_member device,
+		    const char *interface, struct ocs_end *end, struct ocs_error *error);
 int ocs_find_device(const struct ocs_roster *roster, const char *name, struct ocs_member *device,
 		    struct ocs_error *error);
 int ocs_find_end(const struct ocs_roster *roster, const char *device, const char *interface,
 		 struct ocs_end *end, struct ocs_error *error);
 int ocs_find_end_in_row(const struct ocs_roster *roster, const char *const *cells,
 			struct ocs_end *end, struct ocs_error *error);
+
+static inline uint32_t *ocs_roster_label(const struct ocs_roster *roster, struct ocs_end end)
+{
+	return &roster->label_at[ocs_end_number(&roster->bare.pod, end)];
+}
 
 /**
  * struct ocs_faces - the link ends of a cube, in the order of a snapshot's cables
@@ -180,11 +209,13 @@ size_t ocs_pattern_guess(const struct ocs_named *things, size_t count, size_t n_
  * @cable: with no port if there is none
  * @line: the last that named it
  * @by_rule: the first line that names it replaces @cable
+ * @label_line: where the file that is being read gave it a label, or 0
  */
 struct ocs_slot {
 	struct ocs_cable cable;
 	uint32_t line;
 	bool by_rule;
+	uint32_t label_line;
 };
 
 /**
@@ -216,6 +247,15 @@ int ocs_draft_plug(struct ocs_draft *draft, struct ocs_end end, const char *sw, 
 int ocs_draft_unplug(struct ocs_draft *draft, struct ocs_end end, uint32_t line);
 /* Check the cables against each other and put them in the plan. */
 int ocs_draft_finish(struct ocs_draft *draft);
+
+/* draft_labels.c. An @interface or a @mac that is empty or "-" stays as it is. */
+int ocs_draft_label(struct ocs_draft *draft, struct ocs_end end, const char *interface,
+		    const char *mac, uint32_t line);
+/* As ocs_find_end_in_row(), but a new name on a lab's server gets a link end. */
+int ocs_draft_find_end(struct ocs_draft *draft, const char *const *cells, uint32_t line,
+		       struct ocs_end *end);
+/* After each file. The next may then change the labels that this one gave. */
+int ocs_draft_check_labels(struct ocs_draft *draft, const char *file);
 
 /* cable_sheet.c */
 int ocs_cables_read(struct ocs_draft *draft, const struct ocs_file *file);
@@ -260,6 +300,7 @@ enum ocs_key {
 	OCS_KEY_HOST_NAMES,
 	OCS_KEY_HOSTS,
 	OCS_KEY_CABLES,
+	OCS_KEY_INTERFACES,
 	OCS_KEYS,
 };
 
@@ -311,9 +352,9 @@ struct ocs_hearing {
 /* reports.c */
 void ocs_hearing_skip(struct ocs_hearing *hearing, uint32_t line);
 int ocs_hearing_add(struct ocs_hearing *hearing, const struct ocs_claim *claim);
-/* The peer that @cells name, by their interface or by @description. */
-int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const char *description,
-		  struct ocs_end *peer);
+/* The peer that @cells name, by their interface, by @mac or by @description. */
+int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const char *mac,
+		  const char *description, struct ocs_end *peer);
 
 /* lldp.c and report_sheet.c */
 int ocs_lldp_read(struct ocs_hearing *hearing);

@@ -36,10 +36,12 @@ static int find_peer(struct ocs_hearing *hearing, struct json_object *interface,
 					     text_of(member(member(port, "id"), "value")) };
 
 	/* Without a name, the fields of the chassis stand one level higher. */
-	if (!chassis || !member(lh_entry_v(chassis), "id"))
-		return ocs_invalid(hearing->error, "its peer gives no system name");
-	cells[OCS_CELL_HOST] = lh_entry_k(chassis);
-	return ocs_find_peer(hearing, cells, text_of(member(port, "descr")), peer);
+	if (chassis && member(lh_entry_v(chassis), "id"))
+		cells[OCS_CELL_HOST] = lh_entry_k(chassis);
+	else if (!ocs_find_mac(&hearing->roster, cells[OCS_CELL_INTERFACE]))
+		return ocs_invalid(hearing->error,
+				   "its peer gives no system name or known address");
+	return ocs_find_peer(hearing, cells, "", text_of(member(port, "descr")), peer);
 }
 
 static int take_interface(struct ocs_hearing *hearing, const char *name,
@@ -93,37 +95,12 @@ static int take_root(struct ocs_hearing *hearing, struct json_object *root)
 	return err;
 }
 
-static int bad_json(struct ocs_hearing *hearing, struct json_tokener *tokener)
-{
-	enum json_tokener_error cause = json_tokener_get_error(tokener);
-	size_t end = MIN(json_tokener_get_parse_end(tokener), hearing->file->size);
-	uint32_t line = 1;
-
-	for (size_t i = 0; i < end; i++)
-		line += hearing->file->data[i] == '\n';
-	return ocs_invalid_at(hearing->file->name, line, hearing->error, "bad JSON: %s",
-			      cause == json_tokener_continue ? "it ends too soon"
-							     : json_tokener_error_desc(cause));
-}
-
 int ocs_lldp_read(struct ocs_hearing *hearing)
 {
-	const struct ocs_file *file = hearing->file;
-	struct json_tokener *tokener;
 	struct json_object *root;
-	int err;
+	int err = ocs_json_read(hearing->file, MAX_MIB, &root, hearing->error);
 
-	if (file->size > MAX_MIB << 20)
-		return ocs_invalid_at(file->name, 0, hearing->error,
-				      "the report of one host has at most %d MiB", MAX_MIB);
-	tokener = json_tokener_new();
-	if (!tokener)
-		return ocs_no_memory(hearing->error);
-	/* This also refuses a second report after the first, which may be another host's. */
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-	root = json_tokener_parse_ex(tokener, file->data, (int)file->size);
-	err = root ? take_root(hearing, root) : bad_json(hearing, tokener);
+	err = err ?: take_root(hearing, root);
 	json_object_put(root);
-	json_tokener_free(tokener);
 	return err;
 }

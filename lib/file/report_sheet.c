@@ -5,6 +5,7 @@
 enum column {
 	PEER = OCS_END_CELLS,
 	DESCRIPTION = PEER + OCS_END_CELLS,
+	MAC,
 	HEARD,
 	TIME,
 	COLUMNS,
@@ -20,6 +21,7 @@ static const char *const columns[COLUMNS] = {
 	[PEER + OCS_CELL_CHIP] = "peerchip",
 	[PEER + OCS_CELL_INTERFACE] = "peerinterface peerdir peerdirection peerport",
 	[DESCRIPTION] = "peerdescription",
+	[MAC] = "peermac peermacaddress",
 	[HEARD] = "heard hears",
 	[TIME] = "time timeutc timestamp date datetime",
 };
@@ -27,12 +29,18 @@ static const char *const columns[COLUMNS] = {
 static bool is_header(uint32_t found)
 {
 	return found & 1U << OCS_CELL_INTERFACE &&
-	       found & (1U << HEARD | 1U << (PEER + OCS_CELL_INTERFACE) | 1U << DESCRIPTION);
+	       found & (1U << HEARD | 1U << (PEER + OCS_CELL_INTERFACE) | 1U << DESCRIPTION |
+			1U << MAC);
 }
 
 static bool names_device(const char *const *cells)
 {
 	return *cells[OCS_CELL_CUBE] || *cells[OCS_CELL_HOST] || strchr(cells[OCS_CELL_CHIP], '/');
+}
+
+static bool names_peer(const char *const *cells)
+{
+	return names_device(cells + PEER) || *cells[MAC];
 }
 
 static int read_heard(const char *const *cells, enum ocs_heard *heard, struct ocs_error *error)
@@ -48,7 +56,7 @@ static int read_heard(const char *const *cells, enum ocs_heard *heard, struct oc
 	for (*heard = 0; *heard < ARRAY_SIZE(words); ++*heard) {
 		if (!ocs_is_one_of(word, words[*heard]))
 			continue;
-		if (*heard != OCS_HEARD_PEER && names_device(cells + PEER))
+		if (*heard != OCS_HEARD_PEER && names_peer(cells))
 			return ocs_invalid(error, "the row says '%.80s', yet names a peer", word);
 		return 0;
 	}
@@ -76,11 +84,11 @@ static int take_row(void *data, const char *const *cells, uint32_t found, uint32
 		ocs_hearing_skip(hearing, line);
 		return 0;
 	}
-	if (report->heard == OCS_HEARD_PEER && !names_device(cells + PEER))
+	if (report->heard == OCS_HEARD_PEER && !names_peer(cells))
 		claim.unclear =
 			ocs_invalid(error, "no peer; if it hears none, say 'nobody' under 'heard'");
 	else if (report->heard == OCS_HEARD_PEER)
-		claim.unclear = ocs_find_peer(hearing, cells + PEER, cells[DESCRIPTION],
+		claim.unclear = ocs_find_peer(hearing, cells + PEER, cells[MAC], cells[DESCRIPTION],
 					      &report->link.peer);
 	return ocs_hearing_add(hearing, &claim);
 }

@@ -26,36 +26,55 @@ int ocs_hearing_add(struct ocs_hearing *hearing, const struct ocs_claim *claim)
 	return 0;
 }
 
-static int compare_ends(struct ocs_end one, struct ocs_end other)
+/* A MAC address needs no host. One that is known to be elsewhere contradicts it. */
+static int find_by_mac(struct ocs_hearing *hearing, const char *const *cells,
+		       const struct ocs_label *label, struct ocs_end *peer)
 {
-	return one.cube - other.cube ?: one.dir - other.dir ?: one.chip - other.chip;
+	struct ocs_member device;
+	struct ocs_error ignored;
+
+	*peer = label->end;
+	if (ocs_find_device_in_row(&hearing->roster, cells, &device, &ignored) ||
+	    (device.cube == peer->cube && device.chips & BIT64(peer->chip)))
+		return 0;
+	return ocs_invalid(hearing->error, "its peer is %s, but has the address of %s",
+			   ocs_device_text(hearing->roster.snapshot, device).text,
+			   ocs_host_end_text(hearing->roster.snapshot, *peer).text);
 }
 
-int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const char *description,
-		  struct ocs_end *peer)
+/* Any of the three may name the peer, and all that name one must agree. */
+int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const char *mac,
+		  const char *description, struct ocs_end *peer)
 {
-	const char *described[OCS_END_CELLS];
-	struct ocs_error ignored;
-	struct ocs_end other;
-	int err;
+	const char *const clues[] = { cells[OCS_CELL_INTERFACE], mac, description };
+	const char *row[OCS_END_CELLS], *found = NULL;
+	struct ocs_error why, ignored;
 
-	err = ocs_find_end_in_row(&hearing->roster, cells, peer, hearing->error);
-	memcpy(described, cells, sizeof(described));
-	described[OCS_CELL_INTERFACE] = description;
-	if (ocs_find_end_in_row(&hearing->roster, described, &other, &ignored)) {
-		if (err && *description)
-			ocs_error_prefix(hearing->error, "its peer, described as '%.80s'",
-					 description);
-		else if (err)
-			ocs_error_prefix(hearing->error, "its peer");
-		return err;
+	memcpy(row, cells, sizeof(row));
+	for (size_t i = 0; i < ARRAY_SIZE(clues); i++) {
+		const struct ocs_label *label = ocs_find_mac(&hearing->roster, clues[i]);
+		struct ocs_end end;
+
+		row[OCS_CELL_INTERFACE] = clues[i];
+		if (label && find_by_mac(hearing, cells, label, &end))
+			return -EINVAL;
+		if (!label && ocs_find_end_in_row(&hearing->roster, row, &end, i ? &ignored : &why))
+			continue;
+		if (found && ocs_compare_ends(peer, &end))
+			return ocs_invalid(hearing->error,
+					   "its peer's port '%.80s' is described as '%.80s'", found,
+					   clues[i]);
+		found = clues[i];
+		*peer = end;
 	}
-	if (!err && compare_ends(*peer, other))
-		return ocs_invalid(hearing->error,
-				   "its peer's port '%.80s' is described as '%.80s'",
-				   cells[OCS_CELL_INTERFACE], description);
-	*peer = other;
-	return 0;
+	if (found)
+		return 0;
+	*hearing->error = why;
+	if (*description)
+		ocs_error_prefix(hearing->error, "its peer, described as '%.80s'", description);
+	else
+		ocs_error_prefix(hearing->error, "its peer");
+	return -EINVAL;
 }
 
 /* By link end, the latest first. */
@@ -64,7 +83,7 @@ static int compare_claims(const void *left, const void *right)
 	const struct ocs_claim *one = left, *other = right;
 	int err;
 
-	err = compare_ends(one->neighbour.link.end, other->neighbour.link.end);
+	err = ocs_compare_ends(&one->neighbour.link.end, &other->neighbour.link.end);
 	if (err)
 		return err;
 	err = (one->neighbour.time < other->neighbour.time) -
@@ -77,7 +96,7 @@ static int compare_claims(const void *left, const void *right)
 static bool agree(const struct ocs_claim *one, const struct ocs_claim *other)
 {
 	return one->unclear == other->unclear && one->neighbour.heard == other->neighbour.heard &&
-	       !compare_ends(one->neighbour.link.peer, other->neighbour.link.peer);
+	       !ocs_compare_ends(&one->neighbour.link.peer, &other->neighbour.link.peer);
 }
 
 /* The latest claims about a link end count, if they agree. Returns how many it has in all. */
@@ -88,7 +107,7 @@ static size_t settle_end(struct ocs_hearing *hearing, const struct ocs_claim *fi
 	const struct ocs_claim *rival = NULL;
 	size_t count = 1;
 
-	for (; count < left && !compare_ends(first[count].neighbour.link.end, end); count++)
+	for (; count < left && !ocs_compare_ends(&first[count].neighbour.link.end, &end); count++)
 		if (first[count].neighbour.time == first->neighbour.time &&
 		    !agree(first, first + count))
 			rival = first + count;
@@ -128,15 +147,6 @@ static int settle(struct ocs_hearing *hearing)
 	return -EINVAL;
 }
 
-static bool is_json(const struct ocs_file *file)
-{
-	size_t i = 0;
-
-	while (i < file->size && isspace((unsigned char)file->data[i]))
-		i++;
-	return i < file->size && file->data[i] == '{';
-}
-
 int ocs_reports_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
 		      const char *host, struct ocs_reports *reports, struct ocs_error *error)
 {
@@ -150,7 +160,8 @@ int ocs_reports_parse(const struct ocs_snapshot *snapshot, const struct ocs_file
 	if (!err && host)
 		err = ocs_find_device(&hearing.roster, host, &device, error);
 	if (!err)
-		err = is_json(&text) ? ocs_lldp_read(&hearing) : ocs_report_sheet_read(&hearing);
+		err = ocs_starts_with(&text, '{') ? ocs_lldp_read(&hearing)
+						  : ocs_report_sheet_read(&hearing);
 	err = err ?: settle(&hearing);
 	ocs_roster_release(&hearing.roster);
 	free(hearing.claims);

@@ -126,15 +126,6 @@ static void end_row(int terminator, void *data)
 		*reader->cells[i] = '\0';
 }
 
-static const char *next_line(const char *at, const char *end)
-{
-	while (at < end && *at != '\n' && *at != '\r')
-		at++;
-	if (end - at > 1 && at[0] == '\r' && at[1] == '\n')
-		at++;
-	return at + (at < end);
-}
-
 /* By default libcsv would trim the tabs that separate empty cells. */
 static int is_space(unsigned char c)
 {
@@ -160,7 +151,7 @@ static void parse(struct reader *reader, const char *at, const char *end, char s
 	csv_set_blk_size(&parser, MAX_HEADER_SIZE);
 	for (; at < end && !broken && !reader->err && !(reader->searching && reader->width);
 	     reader->line++) {
-		size_t size = next_line(at, end) - at;
+		size_t size = ocs_next_line(at, end) - at;
 		/* With a separator it is a row, whose first cell may be #12 or #REF!. */
 		bool is_comment = *at == '#' && !memchr(at, separator, size);
 
@@ -203,7 +194,9 @@ int ocs_sheet_read(const struct ocs_sheet *sheet, const struct ocs_file *file, v
 			parse(&reader, at, text.data + text.size, *separator);
 			return ocs_at(reader.err, file->name, reader.row_line, error);
 		}
-		at = next_line(at, end);
+		at = ocs_next_line(at, end);
 	}
+	if (!sheet->wanted)
+		return -ENOMSG;
 	return ocs_invalid_at(file->name, 0, error, "no header row: it needs %s", sheet->wanted);
 }

@@ -75,6 +75,15 @@ struct ocs_file ocs_without_bom(const struct ocs_file *file)
 	return rest;
 }
 
+const char *ocs_next_line(const char *at, const char *end)
+{
+	while (at < end && *at != '\n' && *at != '\r')
+		at++;
+	if (end - at > 1 && at[0] == '\r' && at[1] == '\n')
+		at++;
+	return at + (at < end);
+}
+
 bool ocs_is_one_of(const char *text, const char *words)
 {
 	while (*words) {

@@ -12,7 +12,7 @@ const char *const ocs_keys[OCS_KEYS] = {
 	"host",	      "cubes",	    "fibre",
 	"switches",   "axes",	    "planes-per-switch",
 	"first-port", "host-names", "hosts",
-	"cables",
+	"cables",     "interfaces",
 };
 
 static int copy_scalar(struct ocs_yaml *reader, char **copy, bool may_be_null)

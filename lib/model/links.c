@@ -14,6 +14,28 @@ bool ocs_copper_peer(const struct ocs_pod *pod, struct ocs_end end, struct ocs_e
 	return true;
 }
 
+int ocs_cannot_join(const struct ocs_portmap *map, struct ocs_link link, struct ocs_error *error)
+{
+	const struct ocs_cable *one = ocs_cable_at(map, link.end);
+	const struct ocs_cable *other = ocs_cable_at(map, link.peer);
+	const struct ocs_snapshot *snapshot = map->snapshot;
+
+	ocs_error_set(error,
+		      "%s cannot be joined to %s: ", ocs_host_end_text(snapshot, link.end).text,
+		      ocs_host_end_text(snapshot, link.peer).text);
+	if (!one || !other)
+		ocs_error_add(error, "the %s has no cable", one ? "second" : "first");
+	else if (one->switch_id != other->switch_id)
+		ocs_error_add(error, "one is on %s and the other on %s",
+			      ocs_portmap_switch(map, ocs_cable_tx(map, one))->name,
+			      ocs_portmap_switch(map, ocs_cable_tx(map, other))->name);
+	else if (ocs_cable_is_duplex(one) || ocs_cable_is_duplex(other))
+		ocs_error_add(error, "only one has duplex fibre");
+	else
+		ocs_error_add(error, "both are on %c ports", one->port[OCS_SIDE_A] ? 'A' : 'B');
+	return -EINVAL;
+}
+
 /* For each cable, the one that the slice wants at the other end of its A port; or NULL. */
 static const struct ocs_cable **find_peers(const struct ocs_portmap *map, const char *slice)
 {

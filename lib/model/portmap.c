@@ -8,7 +8,7 @@ static size_t end_slot(const struct ocs_pod *pod, struct ocs_end end)
 
 	if (end.cube >= pod->n_cubes || end.chip >= chips || end.dir >= OCS_DIRS)
 		return pod->n_cubes * chips * OCS_DIRS;
-	return (end.cube * chips + end.chip) * OCS_DIRS + end.dir;
+	return ocs_end_number(pod, end);
 }
 
 int ocs_portmap_init(struct ocs_portmap *map, const struct ocs_snapshot *snapshot,

@@ -70,6 +70,9 @@ static inline bool ocs_cable_is_duplex(const struct ocs_cable *cable)
 	return cable->port[OCS_SIDE_A] && cable->port[OCS_SIDE_B];
 }
 
+/* Say why not, and return -EINVAL. */
+int ocs_cannot_join(const struct ocs_portmap *map, struct ocs_link link, struct ocs_error *error);
+
 /* Can circuits make a link of these two? */
 static inline bool ocs_cables_can_join(const struct ocs_cable *one, const struct ocs_cable *other)
 {

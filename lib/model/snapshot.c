@@ -31,6 +31,7 @@ void ocs_snapshot_free(struct ocs_snapshot *snapshot)
 	free(snapshot->pods);
 	free(snapshot->cubes);
 	free(snapshot->cables);
+	free(snapshot->labels);
 	free(snapshot->hosts);
 	free(snapshot->marks);
 	free(snapshot->neighbours);

@@ -37,6 +37,18 @@ const char *ocs_snapshot_keep(struct ocs_snapshot *snapshot, const char *text);
 
 /* The order of the hosts of a snapshot, for qsort(). */
 int ocs_compare_hosts(const void *left, const void *right);
+/* Likewise for cables, labels and whatever else starts with a link end. */
+int ocs_compare_ends(const void *left, const void *right);
+/* A chip, a host or a cube; a server that is all three goes by its name. */
+struct ocs_text ocs_device_text(const struct ocs_snapshot *snapshot, struct ocs_member chips);
+/* For example "ada:eth1", cut short if it must be. */
+struct ocs_text ocs_host_end_text(const struct ocs_snapshot *snapshot, struct ocs_end end);
+
+/* Counts every direction of every chip of a pod, copper too. */
+static inline size_t ocs_end_number(const struct ocs_pod *pod, struct ocs_end end)
+{
+	return (end.cube * ocs_volume(pod->cube_size) + end.chip) * OCS_DIRS + end.dir;
+}
 
 static inline void ocs_copy_name(char *to, const char *from)
 {
@@ -59,6 +71,11 @@ static inline uint32_t ocs_popcount(uint64_t bits)
 static inline uint32_t ocs_lowest(uint64_t bits)
 {
 	return __builtin_ctzll(bits);
+}
+
+static inline struct ocs_end ocs_first_end(struct ocs_member chips, uint32_t dir)
+{
+	return (struct ocs_end){ chips.cube, ocs_lowest(chips.chips), dir };
 }
 
 #endif

@@ -20,32 +20,9 @@ static int take_end(struct laying *laying, struct ocs_end end)
 		return ocs_fail(laying->error, -EINVAL, "pod %s has no such link end", pod->name);
 	if (laying->taken[end.cube][end.dir] & BIT64(end.chip))
 		return ocs_fail(laying->error, -EINVAL, "%s is used twice",
-				ocs_end_text(pod, end).text);
+				ocs_host_end_text(laying->map.snapshot, end).text);
 	laying->taken[end.cube][end.dir] |= BIT64(end.chip);
 	return 0;
-}
-
-static int cannot_join(struct laying *laying, const struct ocs_link *link)
-{
-	const struct ocs_snapshot *snapshot = laying->map.snapshot;
-	const struct ocs_cable *one = ocs_cable_at(&laying->map, link->end);
-	const struct ocs_cable *other = ocs_cable_at(&laying->map, link->peer);
-	struct ocs_error *error = laying->error;
-
-	ocs_error_set(error,
-		      "%s cannot be joined to %s: ", ocs_end_text(laying->pod, link->end).text,
-		      ocs_end_text(laying->pod, link->peer).text);
-	if (!one || !other)
-		ocs_error_add(error, "the %s has no cable", one ? "second" : "first");
-	else if (one->switch_id != other->switch_id)
-		ocs_error_add(error, "one is on %s and the other on %s",
-			      ocs_switch_by_id(snapshot, one->switch_id)->name,
-			      ocs_switch_by_id(snapshot, other->switch_id)->name);
-	else if (ocs_cable_is_duplex(one) || ocs_cable_is_duplex(other))
-		ocs_error_add(error, "only one has duplex fibre");
-	else
-		ocs_error_add(error, "both are on %c ports", one->port[OCS_SIDE_A] ? 'A' : 'B');
-	return -EINVAL;
 }
 
 static int lay_link(struct laying *laying, const struct ocs_link *link)
@@ -62,7 +39,7 @@ static int lay_link(struct laying *laying, const struct ocs_link *link)
 	one = ocs_cable_at(&laying->map, link->end);
 	other = ocs_cable_at(&laying->map, link->peer);
 	if (!one || !other || !ocs_cables_can_join(one, other))
-		return cannot_join(laying, link);
+		return ocs_cannot_join(&laying->map, *link, laying->error);
 	laying->layout->links[laying->layout->n_links++] = *link;
 	return 0;
 }
@@ -100,7 +77,7 @@ static int check_room(const struct ocs_snapshot *snapshot, const struct ocs_limi
 		barred.chips &= ~site.allowed[barred.cube];
 		if (barred.chips)
 			err = ocs_fail(error, -EINVAL, "the links need %s, which it may not use",
-				       ocs_next_chips_text(snapshot, &barred).text);
+				       ocs_device_text(snapshot, barred).text);
 		else if (layout->members[i].chips & ~ocs_site_free_chips(&site, barred.cube, NULL))
 			site.order[site.count++] = barred.cube;
 	}

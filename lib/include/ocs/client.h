@@ -43,7 +43,7 @@ enum ocs_flag {
  * @OCS_PART_POD: the pod; the parts from cubes to neighbours imply it
  * @OCS_PART_PODS: every pod
  * @OCS_PART_CUBES: its cubes
- * @OCS_PART_CABLES: its cables, or those of the slice's cubes
+ * @OCS_PART_CABLES: its cables and labels, or those of the slice's cubes
  * @OCS_PART_HOSTS: its own host names, or those in the slice's cubes
  * @OCS_PART_MARKS: its health marks
  * @OCS_PART_NEIGHBOURS: current reports, the simulator's too; implies switches and cables
@@ -320,7 +320,7 @@ int ocs_slice_verify(struct ocs_client *client, const char *pod, const char *nam
 int ocs_pod_audit(struct ocs_client *client, const struct ocs_audit *audit,
 		  struct ocs_verdict *verdict, struct ocs_error *error);
 
-/* Load the pod, cables and hosts of @plan. Its switches are matched by name. */
+/* Load the pod, cables, labels and hosts of @plan. Its switches are matched by name. */
 int ocs_pod_load(struct ocs_client *client, const struct ocs_snapshot *plan, unsigned int flags,
 		 struct ocs_error *error);
 int ocs_pod_delete(struct ocs_client *client, const char *pod, unsigned int flags,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Pod descriptions, cable sheets and neighbour reports. An error starts with "FILE:LINE: ". */
+/* Pod descriptions, cable sheets, links and neighbour reports. Errors start with "FILE:LINE: ". */
 #ifndef OCS_FILE_H
 #define OCS_FILE_H
 
@@ -27,7 +27,7 @@ struct ocs_file {
 
 /**
  * struct ocs_plan - a pod as files describe it
- * @snapshot: its pod, cubes, cables and hosts, and switches just large enough for the cables
+ * @snapshot: its pod, cubes, cables, labels and hosts, and switches just large enough
  * @source: the name of the file that gave the cables
  * @lines: the line there of each cable
  */
@@ -81,9 +81,17 @@ int ocs_pod_export(const struct ocs_snapshot *snapshot, enum ocs_export format, 
 		   struct ocs_error *error);
 
 /*
- * Read the output of "lldpctl -f json", or CSV. The snapshot needs its pod and
- * hosts. @host made the reports that do not say who did, and may be NULL. A
- * file that gives no report is an error.
+ * Read the links of a graph for a struct ocs_request, and choose the interfaces
+ * that the file leaves open. The snapshot needs its pod, hosts, switches and
+ * cables. The caller frees *@links.
+ */
+int ocs_links_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
+		    struct ocs_link **links, size_t *count, struct ocs_error *error);
+
+/*
+ * Read the output of "lldpctl -f json", or CSV. The snapshot needs its pod,
+ * hosts and labels. @host made the reports that do not say who did, and may be
+ * NULL. A file that gives no report is an error.
  */
 int ocs_reports_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
 		      const char *host, struct ocs_reports *reports, struct ocs_error *error);

@@ -32,6 +32,8 @@ bool ocs_scan_number(const char **text, uint32_t max, uint32_t *number);
 
 /* Seconds, or a number and one of ms, s, m, h and d. At most ten years; 0 is allowed. */
 int ocs_parse_duration(const char *text, uint64_t *ms, struct ocs_error *error);
+/* 02:00:5e:10:00:01, 02-00-5E-10-00-01 or 0200.5e10.0001 */
+bool ocs_parse_mac(const char *text, uint8_t *mac);
 int ocs_parse_port(const char *text, struct ocs_port_name *port, struct ocs_error *error);
 /* A cube, a host or a chip. The snapshot needs its pod and its hosts. */
 int ocs_parse_chips(const struct ocs_snapshot *snapshot, const char *text, struct ocs_member *chips,
@@ -46,6 +48,10 @@ struct ocs_text ocs_chip_text(const struct ocs_pod *pod, uint32_t cube, uint32_t
 struct ocs_text ocs_host_text(const struct ocs_snapshot *snapshot, uint32_t cube, uint32_t host);
 /* For example "c3/3.0.1 x+". */
 struct ocs_text ocs_end_text(const struct ocs_pod *pod, struct ocs_end end);
+/* Its name if it has one, else like "x+", or on a host of several chips "chip2-x+". */
+struct ocs_text ocs_interface_text(const struct ocs_snapshot *snapshot, struct ocs_end end);
+/* Empty if it has no address. */
+struct ocs_text ocs_mac_text(const struct ocs_label *label);
 /* Names the cube, host or chip that holds the lowest of @chips, and takes it out of them. */
 struct ocs_text ocs_next_chips_text(const struct ocs_snapshot *snapshot, struct ocs_member *chips);
 

@@ -86,6 +86,20 @@ struct ocs_cable {
 	uint16_t port[2];
 };
 
+#define OCS_MAC_SIZE 6
+
+/**
+ * struct ocs_label - what its host calls a link end
+ * @end: the link end
+ * @mac: zeros if it has none
+ * @interface: empty if it has none
+ */
+struct ocs_label {
+	struct ocs_end end;
+	uint8_t mac[OCS_MAC_SIZE];
+	char interface[OCS_NAME_SIZE];
+};
+
 /**
  * struct ocs_host - a host that has a name of its own
  * @cube: its cube
@@ -300,6 +314,7 @@ struct ocs_neighbour {
  * @pods: every pod
  * @cubes: by number
  * @cables: by cube, then direction, then chip
+ * @labels: likewise
  * @hosts: by cube, then number
  * @marks: by cube
  * @neighbours: in no order; of two for one link end, the later counts
@@ -312,6 +327,7 @@ struct ocs_neighbour {
  * @n_pods: the length of @pods
  * @n_cubes: the length of @cubes
  * @n_cables: the length of @cables
+ * @n_labels: the length of @labels
  * @n_hosts: the length of @hosts
  * @n_marks: the length of @marks
  * @n_neighbours: the length of @neighbours
@@ -331,6 +347,7 @@ struct ocs_snapshot {
 	struct ocs_pod *pods;
 	struct ocs_cube *cubes;
 	struct ocs_cable *cables;
+	struct ocs_label *labels;
 	struct ocs_host *hosts;
 	struct ocs_mark *marks;
 	struct ocs_neighbour *neighbours;
@@ -343,6 +360,7 @@ struct ocs_snapshot {
 	size_t n_pods;
 	size_t n_cubes;
 	size_t n_cables;
+	size_t n_labels;
 	size_t n_hosts;
 	size_t n_marks;
 	size_t n_neighbours;
@@ -373,6 +391,16 @@ void ocs_snapshot_free(struct ocs_snapshot *snapshot);
 /* Each returns NULL if the snapshot has no such switch. */
 const struct ocs_switch *ocs_switch_by_id(const struct ocs_snapshot *snapshot, uint32_t id);
 const struct ocs_switch *ocs_switch_by_name(const struct ocs_snapshot *snapshot, const char *name);
+
+/* NULL if it has none. */
+const struct ocs_label *ocs_label_of(const struct ocs_snapshot *snapshot, struct ocs_end end);
+
+static inline bool ocs_has_mac(const struct ocs_label *label)
+{
+	const uint8_t *mac = label->mac;
+
+	return mac[0] | mac[1] | mac[2] | mac[3] | mac[4] | mac[5];
+}
 
 uint32_t ocs_chips_a_cube(const struct ocs_pod *pod);
 uint32_t ocs_hosts_a_cube(const struct ocs_pod *pod);

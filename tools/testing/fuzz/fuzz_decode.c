@@ -51,6 +51,7 @@ static void decode_records(const struct nlmsghdr *reply)
 	struct ocs_neighbour neighbour;
 	struct ocs_member member;
 	struct ocs_event event;
+	struct ocs_label label;
 	struct ocs_cube cube;
 	struct ocs_host host;
 
@@ -60,6 +61,8 @@ static void decode_records(const struct nlmsghdr *reply)
 	ocs_decode_stamp(reply, &event);
 	ocs_decode_host(reply, &host);
 	assert_ends(host.name);
+	ocs_decode_label(reply, &label);
+	assert_ends(label.interface);
 	ocs_decode_pod(reply, &event.pod);
 	assert_ends(event.pod.name);
 	ocs_decode_mark(reply, &event.mark);

@@ -56,6 +56,9 @@ static void check_reload(const struct ocs_snapshot *pod, const char *cables, enu
 	assert(!memcmp(&plan.snapshot->pod, &pod->pod, sizeof(pod->pod)));
 	assert(plan.snapshot->n_hosts == pod->n_hosts);
 	assert(!memcmp(plan.snapshot->hosts, pod->hosts, pod->n_hosts * sizeof(*pod->hosts)));
+	assert(plan.snapshot->n_labels == pod->n_labels);
+	for (size_t i = 0; i < pod->n_labels; i++)
+		assert(!memcmp(&plan.snapshot->labels[i], &pod->labels[i], sizeof(*pod->labels)));
 	ocs_plan_release(&plan);
 	free(again);
 	free(text);
