@@ -58,7 +58,7 @@ static int report(struct call *call)
 	int err;
 
 	err = ocs_file_read(*call->args, &file, &call->error);
-	err = err ?: take(call, (struct ocs_query){ .parts = OCS_PART_HOSTS });
+	err = err ?: take(call, (struct ocs_query){ .parts = OCS_PART_HOSTS | OCS_PART_CABLES });
 	err = err ?: send_reports(call, &file);
 	ocs_file_release(&file);
 	return err;
@@ -69,8 +69,8 @@ const struct command link_commands[] = {
 	  .summary = "Say whom link ends hear, for verify and audit",
 	  .example = "link report lldp.json --host c3/h1",
 	  .details = "FILE is from 'lldpctl -f json', or CSV with the columns host, interface,\n"
-		     "peer and peer-interface; - is standard input. An interface is named for\n"
-		     "its direction: x+, xp or chip2-xp. A report older than its circuit is no\n"
-		     "evidence." },
+		     "peer and peer-interface; - is standard input. An interface goes by the\n"
+		     "name or MAC address that the pod gives it, or by its direction: x+, xp or\n"
+		     "chip2-xp. A report older than its circuit is no evidence." },
 	{},
 };

@@ -7,6 +7,7 @@ static const struct command *const tables[] = {
 	slice_change_commands,
 	lease_commands,
 	slice_commands,
+	slice_link_commands,
 	chip_commands,
 	pod_commands,
 	pod_file_commands,

@@ -30,6 +30,7 @@ enum option_id {
 	OPT_SHAPE,
 	OPT_TWISTED,
 	OPT_TYPE,
+	OPT_LINKS,
 	OPT_ON,
 	OPT_TO,
 	OPT_AVOID,
@@ -120,6 +121,7 @@ extern const struct command sim_commands[], slice_commands[], slice_change_comma
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
 	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
 extern const struct command plan_commands[], topo_commands[];
+extern const struct command slice_link_commands[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
@@ -193,6 +195,10 @@ int topo_analyze(struct call *call);
 int load_live(struct call *call, struct ocs_graph **graph);
 /* The file of the first argument, or --shape. */
 int load_offline(struct call *call, struct ocs_graph **graph);
+
+/* slice_links.c: the caller frees the links of @request */
+int read_links(struct call *call, struct ocs_request *request);
+void put_mac(struct call *call, const char *key, struct ocs_end end);
 
 static inline const char *plural(size_t count)
 {

@@ -19,6 +19,7 @@ static const struct {
 	[OPT_SHAPE] = { "shape", "XxYxZ", "the sides in chips, in any order", 0 },
 	[OPT_TWISTED] = { "twisted", NULL, "twist the torus: kxkx2k, kx2kx2k or kx2k", 0 },
 	[OPT_TYPE] = { "type", "TYPE", "a type such as v5p-1024, which counts cores", 0 },
+	[OPT_LINKS] = { "links", "FILE", "a graph: a line for each link, like 'ada bob'", 0 },
 	[OPT_ON] = { "on", "WHAT,...", "use only these cubes or hosts, in this order", 0 },
 	[OPT_TO] = { "to", "CUBE,...", "take the replacement from here", 0 },
 	[OPT_AVOID] = { "avoid", "WHAT,...", "keep off these cubes, hosts or chips", 0 },

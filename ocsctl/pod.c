@@ -80,6 +80,7 @@ static int pod_cables(struct call *call)
 	for (const struct ocs_cable *c = snapshot->cables;
 	     c < snapshot->cables + snapshot->n_cables; c++) {
 		const struct ocs_switch *sw = ocs_switch_by_id(snapshot, c->switch_id);
+		const struct ocs_label *label = ocs_label_of(snapshot, c->end);
 		uint32_t position[3];
 
 		ocs_chip_position(&snapshot->pod, c->end.chip, position);
@@ -90,6 +91,9 @@ static int pod_cables(struct call *call)
 		put_text(out, "switch", sw ? sw->name : NULL);
 		put_maybe(out, "a", c->port[OCS_SIDE_A], c->port[OCS_SIDE_A]);
 		put_maybe(out, "b", c->port[OCS_SIDE_B], c->port[OCS_SIDE_B]);
+		out->json_only = !snapshot->n_labels;
+		put_text(out, "interface", label && *label->interface ? label->interface : NULL);
+		put_mac(call, "mac", c->end);
 		end_record(out);
 	}
 	end_list(out, "no cables");

@@ -15,10 +15,16 @@ int read_request(struct call *call, struct ocs_request *request)
 	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id) ?: read_upkeep(call, request);
 }
 
-static int read_shape(struct call *call, uint32_t *shape)
+static int read_shape(struct call *call, struct ocs_request *request)
 {
-	if (!call->options[OPT_SHAPE] == !call->options[OPT_TYPE])
-		return fail(call, -EINVAL, "give either --shape 4x4x8 or --type v5p-256");
+	uint32_t *shape = request->shape;
+
+	if (!!call->options[OPT_SHAPE] + !!call->options[OPT_TYPE] + !!call->options[OPT_LINKS] !=
+	    1)
+		return fail(call, -EINVAL,
+			    "give either --shape 4x4x8, --type v5p-256 or --links FILE");
+	if (call->options[OPT_LINKS])
+		return read_links(call, request);
 	if (call->options[OPT_TYPE])
 		return ocs_parse_type(call->options[OPT_TYPE], shape, &call->error);
 	return ocs_parse_shape(call->options[OPT_SHAPE], shape, &call->error);
@@ -94,10 +100,11 @@ static int slice_create(struct call *call)
 	char *members;
 	int err;
 
-	err = read_request(call, &request) ?: read_shape(call, request.shape);
+	err = read_request(call, &request) ?: read_shape(call, &request);
 	if (err)
 		return err;
 	err = ocs_slice_create(call->client, &request, &result, &call->error);
+	free((void *)request.links);
 	if (err)
 		return failed(call, &result, err, false);
 
@@ -221,12 +228,13 @@ static int slice_delete(struct call *call)
 
 const struct command slice_change_commands[] = {
 	{ "slice", "create", "NAME", 1, 1,
-	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(ON) | OPT(AVOID) |
+	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(LINKS) | OPT(ON) | OPT(AVOID) |
 		  OPT(ALLOW_DEGRADED) | OPT(HEAL) | OPT(TTL),
 	  slice_create, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
 	  .details =
 		  "Give --shape or --type. Whole cubes make a torus; less makes a mesh.\n"
+		  "Or give --links, whose lines are two hosts, two HOST:INTERFACE or two chip numbers.\n"
 		  "A cube whose circuits do not tune or light is set aside, and another is tried.\n"
 		  "The same request again returns the slice that exists." },
 	{ "slice", "swap", "NAME [WHAT]", 1, 2,
