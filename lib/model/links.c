@@ -49,8 +49,7 @@ static const struct ocs_cable **find_peers(const struct ocs_portmap *map, const 
 		if (!circuit->slice || strcmp(circuit->slice, slice))
 			continue;
 		for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++)
-			ends[side] = ocs_cable_on(map, ocs_portmap_port(map, circuit->switch_id,
-									side, circuit->port[side]));
+			ends[side] = ocs_circuit_cable(map, circuit, side);
 		if (ends[OCS_SIDE_A])
 			peers[ends[OCS_SIDE_A] - snapshot->cables] = ends[OCS_SIDE_B];
 	}

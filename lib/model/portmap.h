@@ -54,6 +54,14 @@ static inline uint32_t ocs_cable_port(const struct ocs_portmap *map, const struc
 	return cable ? ocs_portmap_port(map, cable->switch_id, side, cable->port[side]) : 0;
 }
 
+static inline const struct ocs_cable *ocs_circuit_cable(const struct ocs_portmap *map,
+							const struct ocs_circuit *circuit,
+							enum ocs_side side)
+{
+	return ocs_cable_on(map,
+			    ocs_portmap_port(map, circuit->switch_id, side, circuit->port[side]));
+}
+
 /* The port of the fibre that a link end sends on, and the one that it receives on. */
 static inline uint32_t ocs_cable_tx(const struct ocs_portmap *map, const struct ocs_cable *cable)
 {

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Recognising slices among foreign circuits, when their saved state is lost. */
+#ifndef OCS_ADOPT_H
+#define OCS_ADOPT_H
+
+#include <ocs/snapshot.h>
+
+#pragma GCC visibility push(default)
+
+/**
+ * struct ocs_cluster - cubes that foreign circuits join
+ * @slice: the torus that they make, or else a graph of the hosts that the circuits end on;
+ *	it has its topology, shape, axes, members, and counts of chips and circuits
+ * @links: its whole links
+ * @n_links: the length of @links
+ * @barred: it cannot be adopted, not even as a graph
+ * @why: it is barred, or is no torus; otherwise empty
+ */
+struct ocs_cluster {
+	struct ocs_slice slice;
+	struct ocs_link *links;
+	size_t n_links;
+	bool barred;
+	char why[256];
+};
+
+/**
+ * struct ocs_clusters - the foreign circuits of a pod
+ * @all: by their lowest cube, which has rank 0
+ * @count: the length of @all
+ * @n_strays: those that join a cable of the pod to a port that has none
+ */
+struct ocs_clusters {
+	struct ocs_cluster *all;
+	size_t count;
+	uint32_t n_strays;
+};
+
+/* The snapshot needs its cubes, switches, cables and circuits. Release even after a failure. */
+int ocs_clusters_find(const struct ocs_snapshot *snapshot, struct ocs_clusters *clusters,
+		      struct ocs_error *error);
+void ocs_clusters_release(struct ocs_clusters *clusters);
+
+/*
+ * Give rank 0 of a torus to the cube @first and, unless @shape is NULL, put its
+ * axes in that order. Returns -EINVAL, and changes nothing, if it is no such torus.
+ */
+int ocs_cluster_arrange(const struct ocs_pod *pod, struct ocs_cluster *cluster,
+			const uint32_t *shape, uint32_t first, struct ocs_error *error);
+
+#pragma GCC visibility pop
+
+#endif
