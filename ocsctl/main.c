@@ -8,6 +8,7 @@ static const struct command *const tables[] = {
 	lease_commands,
 	slice_commands,
 	slice_link_commands,
+	slice_adopt_commands,
 	chip_commands,
 	pod_commands,
 	pod_file_commands,

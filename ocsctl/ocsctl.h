@@ -36,6 +36,7 @@ enum option_id {
 	OPT_AVOID,
 	OPT_OWNER,
 	OPT_ID,
+	OPT_GRAPHS,
 	OPT_ALLOW_DEGRADED,
 	OPT_HEAL,
 	OPT_TTL,
@@ -121,7 +122,7 @@ extern const struct command sim_commands[], slice_commands[], slice_change_comma
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
 	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
 extern const struct command plan_commands[], topo_commands[];
-extern const struct command slice_link_commands[];
+extern const struct command slice_link_commands[], slice_adopt_commands[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))

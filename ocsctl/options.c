@@ -25,6 +25,7 @@ static const struct {
 	[OPT_AVOID] = { "avoid", "WHAT,...", "keep off these cubes, hosts or chips", 0 },
 	[OPT_OWNER] = { "owner", "LABEL", "the owner; refuse a slice that has another", 0 },
 	[OPT_ID] = { "id", "N", "refuse a slice that has another id", 0 },
+	[OPT_GRAPHS] = { "graphs", NULL, "adopt what is no torus too, as a graph", 0 },
 	[OPT_ALLOW_DEGRADED] = { "allow-degraded", NULL, "accept a slice that lacks some links",
 				 OCS_ALLOW_DEGRADED },
 	[OPT_HEAL] = { "heal", "auto", "have ocsd swap out members that fail", 0 },

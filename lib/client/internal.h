@@ -163,6 +163,9 @@ int ocs_limits_avoid(struct ocs_limits *limits, struct ocs_member chips, struct 
 int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *slice,
 		     struct ocs_error *error);
 
+/* slice_create.c */
+uint64_t ocs_digest_of_links(const struct ocs_link *links, size_t count);
+
 /* test_slice.c: a graph that ends with the client, and keeps whichever circuits came about */
 struct ocs_test_slice {
 	struct ocs_client *client;

@@ -42,7 +42,7 @@ static uint64_t number_of(struct ocs_end end)
 }
 
 /* The same for any order of the links, and of the ends of each. */
-static uint64_t digest_of_links(const struct ocs_link *links, size_t count)
+uint64_t ocs_digest_of_links(const struct ocs_link *links, size_t count)
 {
 	uint64_t sum = 0;
 
@@ -312,7 +312,7 @@ int ocs_slice_create(struct ocs_client *client, const struct ocs_request *reques
 				     .error = error,
 				     .parts = OCS_PART_CUBES | OCS_PART_HOSTS };
 	const struct ocs_planner given = { plan_links, OCS_PART_SWITCHES | OCS_PART_CABLES,
-					   digest_of_links(request->links, request->n_links),
+					   ocs_digest_of_links(request->links, request->n_links),
 					   request };
 	struct ocs_patience patience = { .flags = request->flags };
 	int err;

@@ -12,6 +12,7 @@
 #ifndef OCS_CLIENT_H
 #define OCS_CLIENT_H
 
+#include <ocs/adopt.h>
 #include <ocs/place.h>
 #include <ocs/verify.h>
 
@@ -307,6 +308,10 @@ int ocs_slice_create(struct ocs_client *client, const struct ocs_request *reques
 int ocs_slice_swap(struct ocs_client *client, const struct ocs_request *request,
 		   struct ocs_result *result, struct ocs_error *error);
 void ocs_result_release(struct ocs_result *result);
+/* Make a slice of a cluster, with no mirror moved. Of @request it reads flags, pod, name and owner. */
+int ocs_slice_adopt(struct ocs_client *client, const struct ocs_request *request,
+		    const struct ocs_cluster *cluster, struct ocs_transaction *transaction,
+		    struct ocs_error *error);
 int ocs_slice_delete(struct ocs_client *client, const struct ocs_request *request,
 		     struct ocs_transaction *transaction, struct ocs_error *error);
 

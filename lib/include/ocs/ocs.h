@@ -7,6 +7,7 @@
 #ifndef OCS_OCS_H
 #define OCS_OCS_H
 
+#include <ocs/adopt.h>
 #include <ocs/calibrate.h>
 #include <ocs/client.h>
 #include <ocs/driver.h>
