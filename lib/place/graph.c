@@ -291,7 +291,7 @@ int ocs_place_graph(const struct ocs_snapshot *snapshot, const struct ocs_limits
 		ocs_site_avoid(&site, limits);
 		err = search(&growth, &site, slice, error);
 	}
-	if (err == -ENOSPC)
+	if (err == -ENOSPC && !site.quiet)
 		err = no_room(&site, &growth, error);
 	ocs_site_release(&site);
 	return err;

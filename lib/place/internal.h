@@ -48,6 +48,7 @@ bool ocs_stand_in_lacks_cables(const struct ocs_stand_ins *stand_ins, uint32_t c
  * @order: the cubes to try, in turn
  * @count: the length of @order
  * @pinned: the limits chose @order
+ * @quiet: as in the limits
  */
 struct ocs_site {
 	const struct ocs_snapshot *snapshot;
@@ -58,6 +59,7 @@ struct ocs_site {
 	uint32_t *order;
 	size_t count;
 	bool pinned;
+	bool quiet;
 };
 
 /* The order in which a slice of less than whole cubes takes them. */

@@ -78,6 +78,8 @@ static int no_room(const struct ocs_site *site, const struct ocs_slice *slice,
 	uint32_t shape[OCS_AXES], free_cubes;
 	int err;
 
+	if (site->quiet)
+		return -ENOSPC;
 	err = mesh ? check_mesh(site, slice->shape, error)
 		   : check_whole_cubes(site, slice->n_members, error);
 	if (err) {
@@ -193,8 +195,9 @@ int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 	}
 	if (!err) {
 		ocs_site_avoid(&site, limits);
-		if (!place_moves(&site, slice, moves, count)) {
-			err = ocs_fail(error, -ENOSPC, "no spare for c%u", moves->from.cube);
+		err = place_moves(&site, slice, moves, count) ? 0 : -ENOSPC;
+		if (err && !site.quiet) {
+			ocs_error_set(error, "no spare for c%u", moves->from.cube);
 			if (count > 1)
 				ocs_error_add(error, " and %zu more", count - 1);
 			ocs_error_add(error, " of %s, which is unchanged: ", slice->name);

@@ -161,7 +161,7 @@ int ocs_sparing_choose(struct ocs_sparing *sparing, struct ocs_move *moves, size
 		none_stays &= !sparing->has[sparing->slice->members[i].cube];
 	for (size_t i = 0; i < count; i++) {
 		if (!find_spare(sparing, none_stays && !i, &moves[i].to))
-			return no_spare(sparing, &moves[i], error);
+			return sparing->site.quiet ? -ENOSPC : no_spare(sparing, &moves[i], error);
 		take_spare(sparing, moves[i].to);
 	}
 	return 0;

@@ -13,12 +13,14 @@
  * @n_on: the length of @on
  * @avoid: not here
  * @n_avoid: the length of @avoid
+ * @quiet: to save time, any lack of room is %-ENOSPC with no message
  */
 struct ocs_limits {
 	struct ocs_member *on;
 	size_t n_on;
 	struct ocs_member *avoid;
 	size_t n_avoid;
+	bool quiet;
 };
 
 /**
