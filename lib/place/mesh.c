@@ -4,34 +4,64 @@
 
 /* Every origin in every orientation. */
 #define MAX_BOXES (OCS_MAX_CUBE_CHIPS * OCS_AXIS_ORDERS)
+#define MAX_HALVINGS 6
 
 struct boxes {
 	size_t count;
 	uint64_t chips[MAX_BOXES];
 };
 
+/* Keep the origins along one axis at which @size touches the fewest hosts. Returns how many. */
+static uint32_t best_origins(uint32_t cube, uint32_t host, uint32_t size, uint32_t *origins)
+{
+	uint32_t count = 0, spare = howmany(size, host) * host - size;
+
+	for (uint32_t first = 0; first < cube; first += host)
+		for (uint32_t at = first; at <= first + spare && at + size <= cube; at++)
+			origins[count++] = at;
+	return count;
+}
+
+static void add_boxes(const struct ocs_pod *pod, const uint32_t *size, struct boxes *boxes)
+{
+	uint32_t origins[OCS_AXES][OCS_MAX_CUBE_CHIPS], count[OCS_AXES], at[OCS_AXES] = {};
+	uint64_t corner = ocs_box(pod->cube_size, at, size);
+
+	for (int i = 0; i < OCS_AXES; i++)
+		count[i] = best_origins(pod->cube_size[i], pod->host_size[i], size[i], origins[i]);
+	for (uint32_t z = 0; z < count[2]; z++) {
+		for (uint32_t y = 0; y < count[1]; y++) {
+			for (uint32_t x = 0; x < count[0]; x++) {
+				at[0] = origins[0][x];
+				at[1] = origins[1][y];
+				at[2] = origins[2][z];
+				boxes->chips[boxes->count++] = corner << ocs_index(pod->cube_size, at);
+			}
+		}
+	}
+}
+
 /* A job runs on hosts, so only the boxes that touch the fewest are any good. */
 static void list_boxes(const struct ocs_pod *pod, const uint32_t *shape, struct boxes *boxes)
 {
-	uint32_t fewest = UINT32_MAX;
+	uint32_t fewest = UINT32_MAX, sizes[OCS_AXIS_ORDERS][OCS_AXES];
 
 	boxes->count = 0;
-	for (uint32_t i = 0; i < OCS_AXIS_ORDERS * ocs_chips_a_cube(pod); i++) {
-		const uint32_t *axes = ocs_axis_orders[i / ocs_chips_a_cube(pod)];
-		uint32_t origin[OCS_AXES], size[OCS_AXES], hosts;
-		struct ocs_member box = {};
+	for (int order = 0; order < OCS_AXIS_ORDERS; order++) {
+		uint32_t *size = sizes[order], hosts = 1;
 
-		for (int axis = 0; axis < OCS_AXES; axis++)
-			size[axes[axis]] = shape[axis];
-		ocs_position(pod->cube_size, i % ocs_chips_a_cube(pod), origin);
-		box.chips = ocs_box(pod->cube_size, origin, size);
-		hosts = ocs_count_hosts(pod, &box, 1);
+		for (int i = 0; i < OCS_AXES; i++)
+			size[ocs_axis_orders[order][i]] = shape[i];
+		for (int i = 0; i < OCS_AXES; i++)
+			hosts *= size[i] > pod->cube_size[i] ? 0 : howmany(size[i], pod->host_size[i]);
+		for (int i = 0; i < order; i++)
+			hosts *= !!memcmp(sizes[i], size, sizeof(*sizes));
 		if (!hosts || hosts > fewest)
 			continue;
 		if (hosts < fewest)
 			boxes->count = 0;
 		fewest = hosts;
-		boxes->chips[boxes->count++] = box.chips;
+		add_boxes(pod, size, boxes);
 	}
 }
 
@@ -53,45 +83,68 @@ static int axis_to_halve(const struct ocs_pod *pod, const uint32_t *size)
 	return best;
 }
 
-/*
- * The blocks that halving a cube again and again gives, largest first. For
- * 4x4x4 they are just the shapes that users ask for: 2x4x4, 2x2x4, 2x2x2, 2x2x1.
+/**
+ * struct blocks - what halving a cube again and again gives
+ * @count: the halvings
+ * @step: for each, from the first chip of a block to that of its other half
+ * @firsts: for each, the first chips of its blocks
+ * @smallest: the chips of the first block of the last
+ *
+ * For 4x4x4 they are just the shapes that users ask for: 2x4x4, 2x2x4, 2x2x2, 2x2x1.
  */
-static void list_blocks(const struct ocs_pod *pod, struct boxes *blocks)
+struct blocks {
+	int count;
+	uint32_t step[MAX_HALVINGS];
+	uint64_t firsts[MAX_HALVINGS];
+	uint64_t smallest;
+};
+
+static void list_blocks(const struct ocs_pod *pod, struct blocks *blocks)
 {
-	uint32_t size[OCS_AXES], grid[OCS_AXES] = { 1, 1, 1 }, at[OCS_AXES];
+	uint32_t size[OCS_AXES], at[OCS_AXES] = {};
+	uint64_t firsts = 1;
 
 	blocks->count = 0;
 	memcpy(size, pod->cube_size, sizeof(size));
 	for (int axis = axis_to_halve(pod, size); axis < OCS_AXES;
 	     axis = axis_to_halve(pod, size)) {
 		size[axis] /= 2;
-		grid[axis] *= 2;
-		for (uint32_t i = 0; i < ocs_volume(grid); i++) {
-			ocs_position(grid, i, at);
-			for (int j = 0; j < OCS_AXES; j++)
-				at[j] *= size[j];
-			blocks->chips[blocks->count++] = ocs_box(pod->cube_size, at, size);
-		}
+		at[axis] = size[axis];
+		blocks->step[blocks->count] = ocs_index(pod->cube_size, at);
+		at[axis] = 0;
+		firsts |= firsts << blocks->step[blocks->count];
+		blocks->firsts[blocks->count++] = firsts;
 	}
+	blocks->smallest = ocs_box(pod->cube_size, at, size);
+}
+
+/* One free block outweighs all the smaller ones that a cube can hold. */
+static uint64_t score_blocks(const struct blocks *blocks, uint64_t free_chips)
+{
+	uint64_t whole = free_chips, score = 1;
+
+	for (uint64_t chips = blocks->smallest; chips; chips &= chips - 1)
+		whole &= free_chips >> ocs_lowest(chips);
+	for (int i = blocks->count - 1; i >= 0; i--) {
+		score += (uint64_t)ocs_popcount(whole & blocks->firsts[i]) << 8 * (blocks->count - 1 - i);
+		whole &= whole >> blocks->step[i];
+	}
+	return score;
 }
 
 /* The box that leaves the largest blocks free, as a buddy allocator would; 0 if none fits. */
 static uint64_t best_box(const struct ocs_pod *pod, const struct boxes *boxes, uint64_t free_chips)
 {
 	uint64_t best = 0, best_score = 0;
-	struct boxes blocks;
+	struct blocks blocks;
 
 	list_blocks(pod, &blocks);
 	for (size_t i = 0; i < boxes->count; i++) {
-		uint64_t left = free_chips & ~boxes->chips[i], score = 1;
+		uint64_t score;
 
 		if (boxes->chips[i] & ~free_chips)
 			continue;
-		/* One block outweighs all the smaller ones that a cube can hold. */
-		for (size_t j = 0; j < blocks.count; j++)
-			if (!(blocks.chips[j] & ~left))
-				score += BIT64(8 * ocs_lowest(ocs_popcount(blocks.chips[j])));
+		score = score_blocks(&blocks, free_chips & ~boxes->chips[i]);
 		if (score > best_score) {
 			best_score = score;
 			best = boxes->chips[i];
@@ -128,16 +181,19 @@ bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 {
 	const struct ocs_snapshot *snapshot = site->snapshot;
 	uint32_t best_rank = UINT32_MAX;
-	uint64_t best_chips = 0;
+	uint64_t all = ocs_all_chips(snapshot->pod.cube_size), best_chips = 0;
 	struct boxes boxes;
 
 	list_boxes(&snapshot->pod, shape, &boxes);
 	for (size_t i = 0; i < site->count; i++) {
 		const struct ocs_cube *cube = &snapshot->cubes[site->order[i]];
-		uint64_t chips = ocs_site_free_chips(site, site->order[i], own);
-		uint32_t rank = rank_cube(cube, chips);
-		uint64_t sound;
+		uint64_t chips, sound;
+		uint32_t rank;
 
+		if (cube->used == all && !own)
+			continue;
+		chips = ocs_site_free_chips(site, site->order[i], own);
+		rank = rank_cube(cube, chips);
 		if (rank >= best_rank || !any_fits(&boxes, chips))
 			continue;
 		sound = on_sound_hosts(&snapshot->pod, cube, chips);
