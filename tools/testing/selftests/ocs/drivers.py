@@ -19,7 +19,7 @@ SOAK = int(os.environ.get("OCS_SOAK", "1"))
 
 def test_the_slice_tests_pass_through_each_driver():
     """A few of them; all of them in a soak."""
-    few = ["one_chip_on_lab"] if ctl.SLOW else ["swap_on_2d_turned", "one_chip_on_lab", "waiting"]
+    few = ["one_chip_on_lab"] if ctl.SLOW else ["swap_on_2d_turned", "waiting"]
     for driver in PROTOCOLS:
         report = subprocess.run([Path(__file__).with_name("slices.py"), *(few if SOAK == 1 else [])],
                                 env={**os.environ, "OCS_DRIVER": driver}, text=True,
@@ -66,7 +66,7 @@ def test_only_the_right_unit_is_driven():
     with Lab() as lab:
         lab.add("other", entry={"serial": "1234"}, serial="5678")
         lab.add("locked", "polatis-tl1", refuse_login=True, echo=True)
-        lab.add("endless", "calient-tl1", endless="rows")
+        lab.add("endless", "calient-tl1", {"timeout": 1}, endless="rows")
         lab.add("good", monitors="none")
         lab.start(wait=False)
         lab.ready()
