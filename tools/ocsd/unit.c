@@ -154,14 +154,26 @@ int unit_greeted(struct unit *unit)
 	return err ? -ENODEV : look_for_strays(unit);
 }
 
+static void poll_now(struct unit *unit)
+{
+	poll_in(unit, unit->config->poll_ms);
+	unit->hooks->poll(unit->data);
+}
+
 int unit_batch_done(struct unit *unit)
 {
-	const struct switch_config *config = unit->config;
+	const struct ocs_batch *batch = unit->change.batch;
+	bool is_read = batch->read_all;
 
-	if (unit->change.batch->read_all)
-		poll_in(unit, config->poll_ms);
+	/* A read-back follows a failure anyway. A poll would have the core try again at once. */
+	for (uint32_t i = 0; i < batch->n_ops; i++)
+		is_read |= !batch->ops[i].done;
 	unit->proven = true;
 	answer(unit, true);
+	if (is_read)
+		poll_in(unit, unit->config->poll_ms);
+	else if (!evtimer_pending(unit->poll, NULL))
+		poll_now(unit);
 	if (unit->landed) {
 		unit->landed = false;
 		unit->hooks->state(unit->data, true);
@@ -196,8 +208,9 @@ static void on_poll(evutil_socket_t fd, short what, void *data)
 {
 	struct unit *unit = data;
 
-	poll_in(unit, unit->config->poll_ms);
-	unit->hooks->poll(unit->data);
+	/* Otherwise the end of the batch sees to it. */
+	if (!unit->change.batch)
+		poll_now(unit);
 }
 
 struct unit *unit_new(struct event_base *base, const struct switch_config *config,

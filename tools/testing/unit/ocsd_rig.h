@@ -24,6 +24,7 @@
  * @up: the last state
  * @n_ups: how often that was up
  * @n_downs: how often it was not
+ * @n_polls: how often it asked to be read
  * @drift: all that was reported
  */
 struct rig {
@@ -37,6 +38,7 @@ struct rig {
 	bool up;
 	int n_ups;
 	int n_downs;
+	int n_polls;
 	struct ocs_error drift;
 };
 
@@ -136,6 +138,7 @@ static inline void on_state(void *data, bool up)
 
 static inline void on_poll(void *data)
 {
+	((struct rig *)data)->n_polls++;
 }
 
 static inline void on_done(void *data, bool known)

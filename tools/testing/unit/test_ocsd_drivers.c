@@ -160,6 +160,20 @@ static void a_bad_port_fails_only_its_op(void **state)
 		expect(rig, went(rig, "110111") && truth(rig, 1).moves == 1 && !rig->n_downs);
 }
 
+static void a_poll_waits_for_the_batch_and_follows_no_failure(void **state)
+{
+	struct rig *rig = add_rig(DRIVER_POLATIS_TL1, "settle=30 stuck=refuse");
+
+	order(rig, "port", "2A stuck");
+	all_up();
+	for (int a = 1; a <= 2; a++) {
+		submit(rig, (struct ocs_op[]){ STEER(a, 0, a) }, 1, false);
+		evtimer_add(rig->unit->poll, &(struct timeval){});
+		run_until(rig, !rig->busy);
+		expect(rig, went(rig, a == 1 ? "1" : "0") && rig->n_polls == 1);
+	}
+}
+
 static void bad_light_is_reported_and_none_is_unknown(void **state)
 {
 	add_rigs("stuck=list");
@@ -393,6 +407,7 @@ int main(int argc, char **argv)
 		TEST(shutters),
 		TEST(what_someone_else_made_stays),
 		TEST(a_bad_port_fails_only_its_op),
+		TEST(a_poll_waits_for_the_batch_and_follows_no_failure),
 		TEST(bad_light_is_reported_and_none_is_unknown),
 		TEST(spoilt_replies_never_mislead),
 		TEST(lost_commands_and_connections_never_mislead),
