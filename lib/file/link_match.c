@@ -3,14 +3,19 @@
  * Choosing the interfaces of links. On several switches this is edge colouring,
  * for which no quick exact way is known. A wish that finds no free pair of ends
  * takes one from another wish, which then looks for itself; that follows the
- * alternating paths of a matching, and a rare random step leaves their cycles.
+ * alternating paths of a matching. Random steps leave their cycles: regular
+ * cabling does best with few of them, and irregular cabling needs many.
  */
 #include "links.h"
 #include "model/portmap.h"
 
-/* In pairs of ends looked at. */
-#define BASE_EFFORT 4000000
+/* In pairs of ends looked at. A small lab can afford a long search. */
 #define EFFORT_A_WISH 4000
+#define EFFORT_A_FIRST_WISH 200000
+#define FIRST_WISHES 200
+/* The odds of a random step double after so many steps for each wish, and then start over. */
+#define STEPS_A_HEAT 32
+#define HEATS 10
 #define MAX_ENDS (OCS_MAX_CUBE_CHIPS * OCS_DIRS)
 
 struct matcher {
@@ -25,7 +30,9 @@ struct matcher {
 	bool *pinned;
 	uint32_t *waiting;
 	size_t n_waiting;
-	uint64_t seed;
+	/* Until a wish has lost its ends, they are met in their order. */
+	bool disturbed;
+	uint64_t seed, steps;
 	int64_t effort;
 	struct ocs_error *error;
 };
@@ -102,6 +109,7 @@ static void give(struct matcher *m, uint32_t index, struct ocs_link link)
 		*holder_of(m, m->links[loser].end) = 0;
 		*holder_of(m, m->links[loser].peer) = 0;
 		m->waiting[m->n_waiting++] = loser;
+		m->disturbed = true;
 	}
 	m->links[index] = link;
 	*holder_of(m, link.end) = index + 1;
@@ -182,7 +190,7 @@ static uint32_t cost_of(const struct socket *one, const struct socket *other, ui
 	uint32_t losers = !!one->holder + (other->holder && other->holder != one->holder);
 
 	if (losers)
-		return 3 + losers + (one->holder == last || other->holder == last ? 2 : 0);
+		return 2 + 2 * losers + (one->holder == last || other->holder == last);
 	if (!one->cable)
 		return 0;
 	return other->end.dir != (one->end.dir ^ 1) ? 3 : 1 + !OCS_DIR_IS_PLUS(one->end.dir);
@@ -191,7 +199,8 @@ static uint32_t cost_of(const struct socket *one, const struct socket *other, ui
 /* False if wishes with no other choice have all that this one could take. */
 static bool meet(struct matcher *m, uint32_t index, uint32_t last, struct choices *c)
 {
-	bool at_random = !roll(m, 2 * m->count + 8);
+	uint32_t heat = m->steps++ / (STEPS_A_HEAT * m->count) % HEATS;
+	bool at_random = !roll(m, 8U << (HEATS - 1 - heat));
 	uint32_t best = UINT32_MAX, ties = 0;
 	struct ocs_link link = {};
 
@@ -230,9 +239,11 @@ static int search(struct matcher *m, struct choices *c, uint32_t *line)
 		if (!m->pinned[i])
 			m->waiting[m->n_waiting++] = i;
 	while (m->n_waiting) {
-		uint32_t index = m->waiting[--m->n_waiting];
+		size_t next = !m->disturbed || roll(m, 8) ? m->n_waiting - 1 : roll(m, m->n_waiting);
+		uint32_t index = m->waiting[next];
 		const struct ocs_wish *wish = &m->wishes[index];
 
+		m->waiting[next] = m->waiting[--m->n_waiting];
 		*line = wish->line;
 		if (m->effort < 0)
 			return ocs_invalid(m->error,
@@ -303,7 +314,7 @@ int ocs_match_links(const struct ocs_snapshot *snapshot, struct ocs_wish *wishes
 			     .holders = calloc(n_chips * OCS_DIRS, sizeof(*m.holders)),
 			     .pinned = calloc(count, sizeof(*m.pinned)),
 			     .waiting = calloc(count, sizeof(*m.waiting)),
-			     .effort = BASE_EFFORT + EFFORT_A_WISH * (int64_t)count,
+			     .effort = (int64_t)(EFFORT_A_WISH * count + EFFORT_A_FIRST_WISH * MIN(count, FIRST_WISHES)),
 			     .error = error };
 	uint32_t(*asked)[3] = calloc(n_chips, sizeof(*asked)), line = 0;
 	struct choices *choices = malloc(sizeof(*choices));

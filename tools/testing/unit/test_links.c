@@ -205,7 +205,9 @@ static void check_matching(const struct ocs_snapshot *pod, uint64_t *seed)
 	char *text;
 	FILE *out = open_memstream(&text, &size);
 
-	wanted = draw_graph(pod, seed, out);
+	do
+		wanted = draw_graph(pod, seed, out);
+	while (!wanted);
 	fclose(out);
 	if (parse(pod, text, &links, &count) ||
 	    ocs_place_links(pod, links, count, &(struct ocs_limits){}, &layout, &last_error))
@@ -231,6 +233,22 @@ static void check_matching(const struct ocs_snapshot *pod, uint64_t *seed)
 	free(text);
 }
 
+/* Take away no cable, one in four, or on duplex fibre those of the minus faces. */
+static void thin_out(struct ocs_snapshot *pod, uint64_t *seed)
+{
+	uint32_t how = roll(seed, 3);
+	size_t kept = 0;
+
+	for (size_t i = 0; i < pod->n_cables; i++) {
+		const struct ocs_cable *cable = &pod->cables[i];
+
+		if (how == 1 ? cable->end.cube < 2 || roll(seed, 4)
+			     : !how || !ocs_cable_is_duplex(cable) || OCS_DIR_IS_PLUS(cable->end.dir))
+			pod->cables[kept++] = *cable;
+	}
+	pod->n_cables = kept;
+}
+
 static void whatever_can_be_wired_is_matched(void **state)
 {
 	static const char *const cablings[] = {
@@ -250,6 +268,9 @@ static void whatever_can_be_wired_is_matched(void **state)
 			      2 + roll(&seed, round < 228 ? 24 : 300),
 			      cablings[round % ARRAY_SIZE(cablings)]);
 		assert_int_equal(load(text.message, NULL), 0);
+		/* The search may give up on a large pod whose cabling is irregular. */
+		if (round < 228)
+			thin_out(plan.snapshot, &seed);
 		check_matching(plan.snapshot, &seed);
 	}
 }

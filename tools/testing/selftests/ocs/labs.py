@@ -143,9 +143,9 @@ def test_the_links_of_a_torus_and_a_mesh_read_back():
 def test_labels_merge_and_are_pruned():
     run("sim create lab --cubes 2")
     load_servers([1, 1])
-    more = POD.format(2) + "interfaces: {{node1 x+: {}}}"
-    contains(run("pod load -", input=more.format(mac_of(0, 0)), status=2), "same MAC")
-    run("pod load -", input=more.format("wan"))
+    more = POD.format(2) + "interfaces:\n  node1 x+: "
+    contains(run("pod load -", input=more + mac_of(0, 0), status=2), "same MAC")
+    run("pod load -", input=more + "wan")
     equal([(row["interface"], row["mac"]) for row in get("pod cables")],
           [("eth0", mac_of(0, 0)), ("wan", None)])
     run("pod load - --prune", input=POD.format(2))
@@ -172,7 +172,9 @@ def test_tori_are_adopted_with_no_mirror_moved():
         for verb in "adopted b", "already have b":
             contains(run("slice adopt b --on c4 --owner me"), verb)
         equal(get("slice chips b"), chips)
-        contains(run("slice adopt"), "adopted adopted-c1: 8x4x1 twisted torus",
+        # Two twisted cubes are wired alike, whichever axis is the long one.
+        contains(run("slice adopt a --on c5 --shape 8x4 --dry-run"), "8x4x1 twisted", "on c5,c1")
+        contains(run("slice adopt"), "adopted adopted-c1: 4x8x1 twisted torus",
                  "7 circuits on c2: the x+ face of c2 has 3 of the 4 links",
                  "1 circuit: one port has no cable")
         equal({row["name"]: (row["state"], row["owner"]) for row in get("slice list")},
