@@ -93,6 +93,18 @@ def test_bad_strings():
             refused("EINVAL", words, "pod-set", {**POD, "pod": name})
             refused("EINVAL", words, "pod-set",
                     {**POD, "host": [{"cube": 0, "index": 0, "name": name}]})
+
+        end, mac = {"cube": 0, "chip": 0, "dir": "x-minus"}, bytes([2, 0, 0, 0, 0, 1])
+        for words, *labels in (
+                ("label needs", {}), ("name is", {"interface": "a;b"}),
+                ("like a direction", {"interface": "x-"}), (POLICY, {"mac": mac[:5]}),
+                ("unicast", {"mac": bytes(6)}), ("no such link end", {"cube": 4, "mac": mac}),
+                ("no such link end", {"chip": 1, "mac": mac}),
+                ("two labels", {"mac": mac}, {"interface": "e"}),
+                ("same name", {"interface": "e"}, {"chip": 4, "interface": "e"}),
+                ("same MAC", {"mac": mac}, {"cube": 1, "mac": mac})):
+            refused("EINVAL", words, "pod-set",
+                    {**POD, "label": [{**end, **label} for label in labels]})
             refused("EINVAL", words, "switch-new", {**SWITCH, "switch": name}, "ocs_sim")
 
 
