@@ -245,9 +245,11 @@ static int read_cabling(const struct reader *reader, struct ocs_draft *draft,
 {
 	int err = read_ends(reader, OCS_KEY_INTERFACES, draft);
 
+	if (err)
+		return err;
 	if (sheet)
-		return err ?: ocs_cables_read(draft, sheet) ?: ocs_draft_check_labels(draft, sheet->name);
-	return err ?: read_rule(reader, draft) ?: read_ends(reader, OCS_KEY_CABLES, draft);
+		return ocs_cables_read(draft, sheet) ?: ocs_draft_check_labels(draft, sheet->name);
+	return read_rule(reader, draft) ?: read_ends(reader, OCS_KEY_CABLES, draft);
 }
 
 int ocs_plan_parse(const struct ocs_file *description, const struct ocs_file *cables,

@@ -199,7 +199,7 @@ static uint32_t cost_of(const struct socket *one, const struct socket *other, ui
 /* False if wishes with no other choice have all that this one could take. */
 static bool meet(struct matcher *m, uint32_t index, uint32_t last, struct choices *c)
 {
-	uint32_t heat = m->steps++ / (STEPS_A_HEAT * m->count) % HEATS;
+	uint32_t heat = m->steps++ / (STEPS_A_HEAT * (m->count + 1)) % HEATS;
 	bool at_random = !roll(m, 8U << (HEATS - 1 - heat));
 	uint32_t best = UINT32_MAX, ties = 0;
 	struct ocs_link link = {};
@@ -239,7 +239,8 @@ static int search(struct matcher *m, struct choices *c, uint32_t *line)
 		if (!m->pinned[i])
 			m->waiting[m->n_waiting++] = i;
 	while (m->n_waiting) {
-		size_t next = !m->disturbed || roll(m, 8) ? m->n_waiting - 1 : roll(m, m->n_waiting);
+		size_t next = !m->disturbed || roll(m, 8) ? m->n_waiting - 1
+							  : roll(m, m->n_waiting);
 		uint32_t index = m->waiting[next];
 		const struct ocs_wish *wish = &m->wishes[index];
 
@@ -314,7 +315,8 @@ int ocs_match_links(const struct ocs_snapshot *snapshot, struct ocs_wish *wishes
 			     .holders = calloc(n_chips * OCS_DIRS, sizeof(*m.holders)),
 			     .pinned = calloc(count, sizeof(*m.pinned)),
 			     .waiting = calloc(count, sizeof(*m.waiting)),
-			     .effort = (int64_t)(EFFORT_A_WISH * count + EFFORT_A_FIRST_WISH * MIN(count, FIRST_WISHES)),
+			     .effort = (int64_t)(EFFORT_A_WISH * count +
+						 EFFORT_A_FIRST_WISH * MIN(count, FIRST_WISHES)),
 			     .error = error };
 	uint32_t(*asked)[3] = calloc(n_chips, sizeof(*asked)), line = 0;
 	struct choices *choices = malloc(sizeof(*choices));

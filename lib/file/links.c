@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* The links of a graph from any kind of file: CSV and JSON here, and plain lines in link_lines.c. */
+/* The links of a graph from any file: CSV and JSON here, and plain lines in link_lines.c. */
 #include <json.h>
 
 #include "links.h"
@@ -85,15 +85,13 @@ static const char *const columns[2 * OCS_END_CELLS] = {
 	[OCS_CELL_CUBE] = "cube",
 	[OCS_CELL_HOST] = HEADINGS " " SHORT_HEADINGS,
 	[OCS_CELL_CHIP] = "chip chipa chip1",
-	[OCS_CELL_INTERFACE] = "interface dir direction port interfacea interface1 porta port1 "
-			       "frominterface fromport sourceinterface sourceport srcport "
-			       "terminationa sideaname aport",
+	[OCS_CELL_INTERFACE] =
+		"interface dir direction port interfacea interface1 porta port1 frominterface fromport sourceinterface sourceport srcport terminationa sideaname aport",
 	[PEER + OCS_CELL_CUBE] = "peercube",
 	[PEER + OCS_CELL_HOST] = PEER_HEADINGS " " SHORT_PEER_HEADINGS,
 	[PEER + OCS_CELL_CHIP] = "peerchip chipb chip2",
-	[PEER + OCS_CELL_INTERFACE] = "peerinterface peerdir peerdirection peerport interfaceb "
-				      "interface2 portb port2 tointerface toport targetinterface "
-				      "targetport dstport terminationb sidebname zport",
+	[PEER + OCS_CELL_INTERFACE] =
+		"peerinterface peerdir peerdirection peerport interfaceb interface2 portb port2 tointerface toport targetinterface targetport dstport terminationb sidebname zport",
 };
 
 static bool is_header(uint32_t found)

@@ -47,7 +47,7 @@ int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const c
 		  const char *description, struct ocs_end *peer)
 {
 	const char *const clues[] = { cells[OCS_CELL_INTERFACE], mac, description };
-	const char *row[OCS_END_CELLS], *found = NULL;
+	const char *row[OCS_END_CELLS], *found = "";
 	struct ocs_error why, ignored;
 
 	memcpy(row, cells, sizeof(row));
@@ -60,14 +60,14 @@ int ocs_find_peer(struct ocs_hearing *hearing, const char *const *cells, const c
 			return -EINVAL;
 		if (!label && ocs_find_end_in_row(&hearing->roster, row, &end, i ? &ignored : &why))
 			continue;
-		if (found && ocs_compare_ends(peer, &end))
+		if (*found && ocs_compare_ends(peer, &end))
 			return ocs_invalid(hearing->error,
 					   "its peer's port '%.80s' is described as '%.80s'", found,
 					   clues[i]);
 		found = clues[i];
 		*peer = end;
 	}
-	if (found)
+	if (*found)
 		return 0;
 	*hearing->error = why;
 	if (*description)

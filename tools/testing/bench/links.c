@@ -32,7 +32,8 @@ static struct ocs_plan make_pod(const char *cabling, uint32_t n_cubes)
 	struct ocs_file file = { "pod", text, 0, 0 };
 	struct ocs_plan plan;
 
-	file.size = snprintf(text, sizeof(text), "format: 1\nname: p\ncubes: %u\n%s", n_cubes, cabling);
+	file.size = snprintf(text, sizeof(text), "format: 1\nname: p\ncubes: %u\n%s", n_cubes,
+			     cabling);
 	check(ocs_plan_parse(&file, NULL, &plan, &error));
 	return plan;
 }
@@ -113,9 +114,10 @@ static void measure(const char *what, const char *cabling, uint32_t n_cubes,
 
 int main(void)
 {
-	measure("links, one duplex switch", "cube: 1x1x1\nswitches: s\nplanes-per-switch: 3\nfibre: duplex",
-		336, match);
-	measure("links, three duplex switches", "cube: 1x1x1\nswitches: s{n}\nfibre: duplex", 1024, match);
+	measure("links, one duplex switch",
+		"cube: 1x1x1\nswitches: s\nplanes-per-switch: 3\nfibre: duplex", 336, match);
+	measure("links, three duplex switches", "cube: 1x1x1\nswitches: s{n}\nfibre: duplex", 1024,
+		match);
 	measure("links, three with circulators", "cube: 1x1x1\nswitches: s{n}", 2048, match);
 	measure("recognising a torus", "cube: 4x4x4\nhost: 2x2x1\nswitches: s{n}", 2048, recognise);
 	return 0;

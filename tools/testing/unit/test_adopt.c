@@ -24,6 +24,7 @@ static bool add_torus(struct ocs_snapshot *pod, uint64_t *seed, struct ocs_slice
 {
 	uint32_t k = 1 + roll(seed, 2), sides[OCS_AXES];
 	struct ocs_member on[OCS_MAX_CUBES] = {};
+	const struct ocs_limits limits = { .on = on, .n_on = pod->n_cubes };
 	bool twisted = roll(seed, 2);
 
 	for (int i = 0; i < OCS_AXES; i++) {
@@ -42,9 +43,7 @@ static bool add_torus(struct ocs_snapshot *pod, uint64_t *seed, struct ocs_slice
 	*slice = (struct ocs_slice){};
 	for (int i = 0; i < OCS_AXES; i++)
 		slice->shape[i] = sides[ocs_axis_orders[k][i]];
-	if (ocs_volume(sides) == 1 ||
-	    ocs_place(pod, twisted, &(struct ocs_limits){ .on = on, .n_on = pod->n_cubes }, slice,
-		      &last_error))
+	if (ocs_volume(sides) == 1 || ocs_place(pod, twisted, &limits, slice, &last_error))
 		return false;
 	for (uint32_t i = 0; i < slice->n_members; i++)
 		pod->cubes[slice->members[i].cube].used = slice->members[i].chips;
@@ -89,7 +88,7 @@ static void check_wiring(struct ocs_snapshot *pod, const struct ocs_clusters *cl
 static size_t check_round(struct ocs_snapshot *pod, uint64_t *seed)
 {
 	size_t count = 0, n_twisted = 0, n_circuits;
-	struct ocs_slice tori[MAX_TORI];
+	struct ocs_slice *tori = calloc(MAX_TORI, sizeof(*tori));
 	struct ocs_clusters clusters;
 	uint64_t sum;
 
@@ -123,6 +122,7 @@ static size_t check_round(struct ocs_snapshot *pod, uint64_t *seed)
 		free(t->members);
 	}
 	ocs_clusters_release(&clusters);
+	free(tori);
 	return n_twisted;
 }
 

@@ -57,7 +57,7 @@ static void labels_survive_every_export(void **state)
 {
 	char *yaml, *again, *sheet;
 
-	assert_int_equal(load(LAB NAMES "interfaces: {cy z-: aa-bb-cc-dd-ee-ff -, cy z+: 'null', "
+	assert_int_equal(load(LAB NAMES "interfaces: {cy z-: aa-bb-cc-dd-ee-ff -, cy z+: 'null',\n"
 					"bob z+: '02:00:00:00:00:09'}",
 			      SHEET),
 			 0);
@@ -111,8 +111,8 @@ static void every_form_gives_the_same_ring(void **state)
 		"HOST INTERFACE PEER-HOST PEER-INTERFACE KIND\nada eth1 bob eth2 optical\n"
 		"bob eth1 cy eth2 optical\ncy\teth1\tada\teth2\n",
 		"graph G {\n\"ada\":\"eth1\" -- \"bob\":\"eth2\";\nbob:x+ -- cy:x-\n2:eth1 - c0:eth2\n}\n",
-		"[{\"host\":\"ada\",\"interface\":\"eth1\",\"peer_host\":\"bob\",\"peer_interface\":\"eth2\"},"
-		"{\"host\":\"bob\",\"interface\":\"eth1\",\"peer_host\":\"cy\",\"peer_interface\":\"eth2\"},"
+		"[{\"host\":\"ada\",\"interface\":\"eth1\",\"peer_host\":\"bob\",\"peer_interface\":\"eth2\"},\n"
+		"{\"host\":\"bob\",\"interface\":\"eth1\",\"peer_host\":\"cy\",\"peer_interface\":\"eth2\"},\n"
 		"{\"host\":\"cy\",\"interface\":\"eth1\",\"peer_host\":\"ada\",\"peer_interface\":\"eth2\"}]",
 	};
 	struct ocs_text chosen;
@@ -198,7 +198,7 @@ static uint64_t hash_hosts(uint32_t cube, uint32_t host, uint32_t peer_cube, uin
 
 static void check_matching(const struct ocs_snapshot *pod, uint64_t *seed)
 {
-	struct ocs_layout layout;
+	struct ocs_layout layout = {};
 	size_t size, wanted, count;
 	struct ocs_link *links;
 	uint64_t sum = 0;
@@ -243,7 +243,8 @@ static void thin_out(struct ocs_snapshot *pod, uint64_t *seed)
 		const struct ocs_cable *cable = &pod->cables[i];
 
 		if (how == 1 ? cable->end.cube < 2 || roll(seed, 4)
-			     : !how || !ocs_cable_is_duplex(cable) || OCS_DIR_IS_PLUS(cable->end.dir))
+			     : !how || !ocs_cable_is_duplex(cable) ||
+				       OCS_DIR_IS_PLUS(cable->end.dir))
 			pod->cables[kept++] = *cable;
 	}
 	pod->n_cables = kept;
@@ -323,7 +324,7 @@ static const char *hear(const char *chassis, const char *id, const char *descrip
 	struct ocs_file file;
 
 	ocs_error_set(&json,
-		      "{\"lldp\":{\"interface\":{\"eth2\":{\"chassis\":{\"%s\":{\"id\":{}}},"
+		      "{\"lldp\":{\"interface\":{\"eth2\":{\"chassis\":{\"%s\":{\"id\":{}}},\n"
 		      "\"port\":{\"id\":{\"value\":\"%s\"},\"descr\":\"%s\"}}}}}",
 		      chassis, id, description);
 	file = file_of(json.message);
