@@ -148,7 +148,8 @@ static int port_replace(struct call *call)
 const struct command port_commands[] = {
 	{ "port", "list", "[SWITCH]", 0, 1, .run = port_list,
 	  .summary = "List ports, with power in dBm and loss in dB", .example = "port list ocs7" },
-	{ "port", "show", "PORT", 1, 1, .run = port_show, .summary = "Show a port, with the position of its mirror if that is known",
+	{ "port", "show", "PORT", 1, 1, .run = port_show,
+	  .summary = "Show a port, with the position of its mirror if that is known",
 	  .example = "port show ocs7/13A" },
 	{ "port", "block", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), port_block,
 	  .summary = "Stop the light at a port; its circuit stays",

@@ -61,8 +61,8 @@ static int port_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 
 	if (!ocs_switch_is_dark(port->sw) &&
 	    ((port->peer && nla_put_u32(skb, OCS_A_PEER, port->peer)) ||
-	     (is_reserved(port) && nla_put_flag(skb, OCS_A_RESERVED)) ||
-	     put_mirror(skb, port) || ocs_put_known(skb, OCS_A_POWER, port->power) ||
+	     (is_reserved(port) && nla_put_flag(skb, OCS_A_RESERVED)) || put_mirror(skb, port) ||
+	     ocs_put_known(skb, OCS_A_POWER, port->power) ||
 	     ocs_put_known(skb, OCS_A_LOSS, a->loss)))
 		return -EMSGSIZE;
 	return nla_put_string(skb, OCS_A_SWITCH, port->sw->name) ||

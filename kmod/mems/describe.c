@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The switch as the firmware describes it; see the binding, ocs,mems-switch.yaml. */
+#include <linux/slab.h>
+
 #include "mems.h"
 
 #define MAX_GAIN 1000000

@@ -56,7 +56,8 @@ static int find_free(struct ocs_client *client, struct ocs_calibration *calibrat
 	if (survey->count[OCS_SIDE_A] && survey->count[OCS_SIDE_B])
 		return 0;
 	ocs_error_set(error, "%s has no free %s", calibration->sw,
-		      survey->count[OCS_SIDE_A] ? "B port with a power monitor" : "A port with light");
+		      survey->count[OCS_SIDE_A] ? "B port with a power monitor"
+						: "A port with light");
 	if (survey->n_unknown)
 		ocs_error_add(error,
 			      "\n  %u ports are unknown and may carry light; --force measures them too",
@@ -70,7 +71,8 @@ static int find_free(struct ocs_client *client, struct ocs_calibration *calibrat
  * spreads the partners of a mirror over rows and columns.
  */
 static int measure(struct ocs_client *client, const struct ocs_calibration *calibration,
-		   const struct survey *survey, uint32_t sweep, uint32_t part, struct ocs_error *error)
+		   const struct survey *survey, uint32_t sweep, uint32_t part,
+		   struct ocs_error *error)
 {
 	int few = survey->count[OCS_SIDE_B] < survey->count[OCS_SIDE_A];
 	uint32_t n_few = survey->count[few], n_many = survey->count[!few];
@@ -128,7 +130,8 @@ static int name_failed(struct ocs_client *client, struct ocs_calibration *calibr
 		ocs_error_add(&calibration->failed, "%s%s", calibration->n_failed > 1 ? ", " : "",
 			      calibration->n_failed > FAILED_SHOWN
 				      ? "..."
-				      : ocs_port_text(calibration->sw, port->side, port->number).text);
+				      : ocs_port_text(calibration->sw, port->side, port->number)
+						.text);
 	}
 	ocs_snapshot_free(snapshot);
 	return 0;

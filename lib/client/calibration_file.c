@@ -33,8 +33,8 @@ static bool has_label(const char *device, const char *label)
 	struct ocs_file file;
 	bool same;
 
-	same = !read_attribute(device, "label", &file, &ignored) && file.size == strlen(label) + 1 &&
-	       !memcmp(file.data, label, file.size - 1);
+	same = !read_attribute(device, "label", &file, &ignored) &&
+	       file.size == strlen(label) + 1 && !memcmp(file.data, label, file.size - 1);
 	ocs_file_release(&file);
 	return same;
 }

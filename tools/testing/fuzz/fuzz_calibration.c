@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	try_file(rig, (u8 *)input.data, input.size);
 
-	/* No guess gets past a checksum. So also spoil a good file from its end, and seal it anew. */
+	/* No guess gets past a checksum. So spoil a good file from its end, and seal it anew. */
 	mems_file_write(&rig->array, file);
 	for (size_t i = 0; i < MIN(input.size, length - sizeof(crc)); i++)
 		file[length - sizeof(crc) - 1 - i] ^= input.data[i];
