@@ -55,7 +55,8 @@ def accelerator() -> list[str]:
     return ["-accel", "tcg", "-cpu", "qemu64,+rdrand"]
 
 
-def qemu_command(kernel: Path, initramfs: Path, channels: dict[str, socket.socket]) -> list[str]:
+def qemu_command(kernel: Path, initramfs: Path, tree: Path | None,
+                 channels: dict[str, socket.socket]) -> list[str]:
     command = [
         "setpriv", "--pdeathsig", "KILL",
         "qemu-system-x86_64", "-nodefaults", "-no-user-config", "-display", "none", "-no-reboot",
@@ -65,6 +66,8 @@ def qemu_command(kernel: Path, initramfs: Path, channels: dict[str, socket.socke
         "-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
         "-serial", "chardev:console", "-device", "virtio-serial-pci,max_ports=4",
     ]
+    if tree:
+        command += ["-dtb", str(tree)]
     for name, channel in channels.items():
         command += ["-chardev", f"socket,id={name},fd={channel.fileno()}"]
     for number, name in enumerate(PORTS, 1):
@@ -92,10 +95,11 @@ def mark_start(data: bytes) -> int:
 class Machine:
     """A VM from a folder that tools/vm/prepare made, whose process 1 runs the script `job`."""
 
-    def __init__(self, folder: Path, job: str, terminal: bool) -> None:
+    def __init__(self, folder: Path, job: str, terminal: bool, tree: Path | None) -> None:
         self.folder = folder
         self.job = job
         self.terminal = terminal
+        self.tree = tree
         self.log = bytearray()
         # The first post ends the run: an exit status, or None if the output was cut short.
         self.ends: queue.SimpleQueue[int | None] = queue.SimpleQueue()
@@ -110,7 +114,8 @@ class Machine:
 
         with tempfile.TemporaryDirectory(prefix="ocs-vm.") as scratch:
             qemu = subprocess.Popen(
-                qemu_command(self.folder / "vmlinuz", self.initramfs(Path(scratch)), theirs),
+                qemu_command(self.folder / "vmlinuz", self.initramfs(Path(scratch)), self.tree,
+                             theirs),
                 stdin=subprocess.DEVNULL, stdout=theirs["console"].fileno(),
                 stderr=subprocess.STDOUT,
                 pass_fds=[channel.fileno() for channel in theirs.values()], process_group=0)

@@ -12,6 +12,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import tempfile
 import termios
 import tty
 from collections.abc import Iterator
@@ -29,9 +30,14 @@ SHELL = ["bash", "--norc"]
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog=PROGRAM, description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        usage="%(prog)s [--kernel 6.1|6.12|debug] [--timeout SECONDS] [--shell] [-- COMMAND...]")
+        usage="%(prog)s [--kernel 6.1|6.12|debug] [--dts FILE] [--timeout SECONDS] [--shell] "
+              "[-- COMMAND...]")
     parser.add_argument("--kernel", choices=["6.1", "6.12", "debug"], default="6.12",
                         help="Debian's 6.1 or 6.12 (the default), or the sanitizer kernel")
+    parser.add_argument("--dts", metavar="FILE", default=os.environ.get("OCS_DEVICE_TREE"),
+                        help="boot the sanitizer kernel with this device tree, such as "
+                             "dts/simulated-pod.dts, and load the modules of its devices; "
+                             "default: $OCS_DEVICE_TREE")
     parser.add_argument("--timeout", type=float, metavar="SECONDS",
                         default=os.environ.get("OCS_VM_TIMEOUT"),
                         help=f"0 for none; default: $OCS_VM_TIMEOUT, or {TIME_LIMIT} unless "
@@ -42,18 +48,22 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.command[:1] == ["--"]:
         del args.command[0]
+    if args.dts and args.kernel != "debug":
+        parser.error("--dts needs --kernel debug: Debian's kernels have no device tree")
     return args
 
 
-def environment(kernel: str, vm: Path) -> dict[str, str]:
+def environment(args: argparse.Namespace, vm: Path) -> dict[str, str]:
     env = {name: value for name, value in os.environ.items()
            if name.startswith("OCS_") or name in ("HOME", "TERM")}
     env["PATH"] = f"{TOP}/build/bin:{TOP}/build/selftests:/usr/sbin:/usr/bin:/sbin:/bin"
     env["LANG"] = "C.UTF-8"
     env["SHELL"] = "/bin/bash"
     env["OCS_YNL"] = str((vm / "source/tools/net/ynl").resolve())
-    if kernel == "debug":
+    if args.kernel == "debug":
         env["OCS_DEBUG_KERNEL"] = "1"
+    if args.dts:
+        env["OCS_DEVICE_TREE"] = args.dts
     return env
 
 
@@ -69,8 +79,8 @@ def on_guest_terminal(command: list[str], then_shell: bool) -> list[str]:
     return ["script", "--quiet", "--return", "--command", " && ".join(steps), "/dev/null"]
 
 
-def job_script(kernel: str, vm: Path, command: list[str]) -> str:
-    variables = [f"{name}={value}" for name, value in environment(kernel, vm).items()]
+def job_script(args: argparse.Namespace, vm: Path, command: list[str]) -> str:
+    variables = [f"{name}={value}" for name, value in environment(args, vm).items()]
     guest = [f"{TOP}/tools/vm/guest", f"{vm}/lib/modules", END_MARK, *command]
     return "exec " + shlex.join(["/usr/bin/env", "-i", "-C", os.getcwd(), *variables, *guest])
 
@@ -85,6 +95,11 @@ def raw_terminal() -> Iterator[None]:
         termios.tcsetattr(0, termios.TCSADRAIN, saved)
 
 
+def compile_tree(source: str, blob: str) -> bool:
+    return not (subprocess.run([TOP / "tools/build/install-packages", "tree"]).returncode
+                or subprocess.run([TOP / "tools/build/compile-tree", source, blob]).returncode)
+
+
 def main() -> int:
     args = parse_arguments()
     if subprocess.run([TOP / "tools/vm/prepare", args.kernel], stdin=subprocess.DEVNULL).returncode:
@@ -97,10 +112,14 @@ def main() -> int:
         args.timeout = 0 if interactive else TIME_LIMIT
 
     vm = TOP / "build/vm" / args.kernel
-    machine = Machine(vm, job_script(args.kernel, vm, command), terminal)
     try:
-        with raw_terminal() if terminal else contextlib.nullcontext():
-            return machine.run(args.timeout or None)
+        with tempfile.NamedTemporaryFile(prefix="ocs-vm.", suffix=".dtb") as blob:
+            if args.dts and not compile_tree(args.dts, blob.name):
+                return FAILED
+            machine = Machine(vm, job_script(args, vm, command), terminal,
+                              Path(blob.name) if args.dts else None)
+            with raw_terminal() if terminal else contextlib.nullcontext():
+                return machine.run(args.timeout or None)
     except MachineError as error:
         print(f"{error.log}\n{PROGRAM}: Linux {args.kernel}: {error}", file=sys.stderr)
         return FAILED
