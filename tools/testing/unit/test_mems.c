@@ -49,8 +49,8 @@ static void paths_come_within_0_2_db_in_18_readings(void **state)
 				 18;
 		rig_free(rig);
 	}
-	print_message("# of %u paths that start %lu mdB off, %lu end good and %lu are quick\n", paths,
-		      start / paths, good, quick);
+	print_message("# of %u paths that start %lu mdB off, %lu end good and %lu are quick\n",
+		      paths, start / paths, good, quick);
 	assert_in_range(start / paths, 2900, 3200);
 	/* So at least 99.8% are both. */
 	assert_in_range(good, paths - paths / 1000, paths);
@@ -91,8 +91,11 @@ static u32 drift(bool track)
 
 static void tracking_holds_what_drift_would_lose(void **state)
 {
+	u32 fewest = drift(true);
+
+	print_message("# at least %u of %u paths stayed good\n", fewest, PORTS);
+	assert_in_range(fewest, PORTS - 1, PORTS);
 	assert_in_range(drift(false), 0, 1);
-	assert_in_range(drift(true), PORTS - 1, PORTS);
 }
 
 static void a_moving_beam_falls_on_no_other_mirror(void **state)
@@ -145,6 +148,41 @@ static void no_monitor_and_no_line_can_pass_a_limit(void **state)
 		assert_int_equal(rig_total(rig, violations), 1);
 		rig_free(rig);
 	}
+}
+
+static void the_limit_holds_on_any_dac(void **state)
+{
+	struct rig *rig = rig_create(1, 0, 0, 1);
+	struct mems_mirror *mirror = rig->array.mirrors;
+	struct iio_channel *minus = mirror->electrodes[0][1].channel;
+	uint64_t seed = 6;
+
+	for (int round = 0; round < 20000; round++) {
+		s32 top = (1 << (8 + roll(&seed, 9))) - 1,
+		    limit = 60000000 + roll(&seed, 100000000);
+		s32 low = 10000000 - (s32)roll(&seed, 200000000);
+		s32 high = 60000000 + roll(&seed, 200000000);
+		bool single_ended = round % 2;
+
+		for (int i = 0; i <= 1; i++) {
+			mirror->electrodes[0][i].code[1] = top;
+			mirror->electrodes[0][i].microvolt[0] = low;
+			mirror->electrodes[0][i].microvolt[1] = high;
+		}
+		mirror->electrodes[0][1].channel = single_ended ? NULL : minus;
+		mirror->bias = 20000000 + roll(&seed, 30000000);
+		mirror->reach = mems_reach(mirror, limit);
+		assert_in_range(mirror->reach, 8000000, limit);
+		mirror->placed = false;
+		mems_drive(&rig->array, mirror, 0, roll(&seed, 2) ? INT64_MAX : INT64_MIN);
+		for (int i = 0; i <= !single_ended; i++) {
+			s32 code = rig->beam.mirrors->codes[i];
+			double microvolt = low + (double)code * (high - low) / top;
+
+			assert_true(code <= top && microvolt >= 0 && microvolt <= limit);
+		}
+	}
+	rig_free(rig);
 }
 
 static void adoption_finds_every_path_and_writes_nothing(void **state)
@@ -267,6 +305,7 @@ int main(void)
 		cmocka_unit_test(tracking_holds_what_drift_would_lose),
 		cmocka_unit_test(a_moving_beam_falls_on_no_other_mirror),
 		cmocka_unit_test(no_monitor_and_no_line_can_pass_a_limit),
+		cmocka_unit_test(the_limit_holds_on_any_dac),
 		cmocka_unit_test(adoption_finds_every_path_and_writes_nothing),
 		cmocka_unit_test(a_dark_path_is_tuned_when_its_light_comes),
 		cmocka_unit_test(calibration_leaves_little_to_climb),
