@@ -4,7 +4,7 @@
 
 #include "internal.h"
 
-#define SEPARATORS ",;\t"
+#define SEPARATORS ",;\t|"
 #define MAX_TITLE_LINES 100
 #define MAX_HEADER_SIZE 65536
 #define CELL_SIZE 256
@@ -147,6 +147,9 @@ static void parse(struct reader *reader, const char *at, const char *end, char s
 
 	csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
 	csv_set_delim(&parser, separator);
+	/* Slurm, which separates with bars, quotes nothing, and a job's name may hold quotes. */
+	if (separator == '|')
+		csv_set_quote(&parser, '\0');
 	csv_set_space_func(&parser, is_space);
 	csv_set_blk_size(&parser, MAX_HEADER_SIZE);
 	for (; at < end && !broken && !reader->err && !(reader->searching && reader->width);
