@@ -195,7 +195,7 @@ static void a_bad_plan_names_line_and_cause(void **state)
 		{ "format: 1\nsites: {name: a}\nworkloads: x\n", "in:2: sites takes a list" },
 		{ "format: 1\nsites: a\nworkloads: x\n", "in:2: lines like 'key: value'" },
 		{ "format: 1\nsites: [[[[[[[a]]]]]]]\n", "nested too deeply" },
-		{ PLAN("{name: a}", JOB "}") "---\na: b\n", "in:5: a plan is only one YAML" },
+		{ PLAN("{name: a}", JOB "}") "---\na: b\n", "in:5: the file has a second YAML" },
 		{ PLAN("&a {name: a}, *a", JOB "}"), "a plan takes no YAML aliases" },
 		{ PLAN("{name: a, lnk: 1}", JOB "}"), "in:2: no key 'lnk'; there are name, pod," },
 		{ PLAN("{name: a, Name: b}", JOB "}"), "Name is on line 2 too" },
