@@ -110,7 +110,8 @@ static void known_values(void **state)
 {
 	const struct ocs_offer *offer;
 
-	offer = run(PLAN("{name: a, link: 10 Gb/s, egress: 0.09 USD/GB, private-egress: 0.02 USD/GB, private-link: 1400 USD/month}",
+	offer = run(PLAN("{name: a, link: 10 Gb/s, egress: 0.09 USD/GB,\n"
+"private-egress: 0.02 USD/GB, private-link: 1400 USD/month}",
 			 JOB ", data: 300 TB}"));
 	assert_close(offer->staging, 240000);
 	assert_string_equal(ocs_seconds_text(offer->staging).text, "2.8 d");
@@ -118,7 +119,8 @@ static void known_values(void **state)
 	assert_close(offer->saving, 21000);
 	assert_string_equal(ocs_size_text(offer->break_even).text, "20 TB");
 
-	offer = run(PLAN("{name: a, link: 50 Gb/s, egress: 0.02 USD/GB, private-egress: 0.02 USD/GB, private-link: 1 USD/month}",
+	offer = run(PLAN("{name: a, link: 50 Gb/s, egress: 0.02 USD/GB,\n"
+"private-egress: 0.02 USD/GB, private-link: 1 USD/month}",
 			 JOB ", data: 80 TB}"));
 	assert_string_equal(ocs_seconds_text(offer->staging).text, "3.6 h");
 	assert_true(isnan(offer->break_even));
@@ -153,8 +155,10 @@ static void unknown_never_passes(void **state)
 
 static void workloads_take_room_pinned_first(void **state)
 {
-	run(PLAN("{name: a, pod: tpu-v4, egress: 2 USD/GB}, {name: b, pod: 2d}, {name: c, pod: tpu-v4, busy: c0-c15, egress: 1 USD/GB}",
-		 "{name: i, shape: 8x16x16, data: 1 GB}, {name: j, shape: 8x16x16, pin: c}, {name: k, shape: v4-6144}, {name: l, shape: 4x8x8, twisted: yes, data: 1 GB}"));
+	run(PLAN("{name: a, pod: tpu-v4, egress: 2 USD/GB}, {name: b, pod: 2d},\n"
+"{name: c, pod: tpu-v4, busy: c0-c15, egress: 1 USD/GB}",
+		 "{name: i, shape: 8x16x16, data: 1 GB}, {name: j, shape: 8x16x16, pin: c},\n"
+"{name: k, shape: v4-6144}, {name: l, shape: 4x8x8, twisted: yes, data: 1 GB}"));
 	ranks(0, "a+c!b!", OCS_MET);
 	ranks(1, "c+a!b!", OCS_MET);
 	ranks(2, "a!b!c!", OCS_NOT_MET);
