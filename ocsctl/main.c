@@ -21,6 +21,8 @@ static const struct command *const tables[] = {
 	monitor_commands,
 	history_commands,
 	topo_commands,
+	compare_commands,
+	replay_commands,
 	plan_commands,
 };
 /* clang-format on */

@@ -60,6 +60,22 @@ enum option_id {
 	OPT_PRESET,
 	OPT_FAILURES,
 	OPT_SECONDS,
+	OPT_CHIPS,
+	OPT_FABRICS,
+	OPT_PRINT_FABRICS,
+	OPT_JOBS,
+	OPT_BACKLOG,
+	OPT_DURATION,
+	OPT_GRAPH_SHARE,
+	OPT_RESTART,
+	OPT_FAULTS,
+	OPT_SERVERS,
+	OPT_AVAILABILITY,
+	OPT_DAYS,
+	OPT_POLICY,
+	OPT_USABLE,
+	OPT_DECISIONS,
+	OPT_SVG,
 	OPT_FORCE,
 	OPT_DRY_RUN,
 	N_OPTIONS,
@@ -121,8 +137,8 @@ struct command {
 extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
 	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
-extern const struct command plan_commands[], topo_commands[];
 extern const struct command slice_link_commands[], slice_adopt_commands[];
+extern const struct command plan_commands[], topo_commands[], compare_commands[], replay_commands[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
@@ -136,6 +152,7 @@ const struct command *next_command(const struct command *command);
 /* options.c */
 int parse_options(struct call *call, int argc, char **argv);
 int check_options(struct call *call, const struct command *command);
+const char *option_name(enum option_id id);
 void print_options(uint64_t options);
 /* Leaves @number alone if the option is not given. */
 int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,

@@ -51,6 +51,24 @@ static const struct {
 	[OPT_PRESET] = { "preset", "NAME", "the kind of pod, as for 'sim create' (ironwood)", 0 },
 	[OPT_FAILURES] = { "failures", NULL, "also with failed links, hosts and switches", 0 },
 	[OPT_SECONDS] = { "seconds", "N", "spend up to this long on each bracket", 0 },
+	[OPT_CHIPS] = { "chips", "N", "this many chips", 0 },
+	[OPT_FABRICS] = { "fabrics", "FILE", "take the fabrics from this file", 0 },
+	[OPT_PRINT_FABRICS] = { "print-fabrics", NULL, "print the built-in fabrics, to edit", 0 },
+	[OPT_JOBS] = { "jobs", "FILE", "a job trace, a shape mix, or the output of sacct -P", 0 },
+	[OPT_BACKLOG] = { "backlog", "N", "the jobs of a mix that are always waiting (20)", 0 },
+	[OPT_DURATION] = { "duration", "TIME", "how long they last on average (4h)", 0 },
+	[OPT_GRAPH_SHARE] = { "graph-share", "PCT", "the share of jobs that accept a graph (50%)",
+			      0 },
+	[OPT_RESTART] = { "restart", "TIME", "what an interruption costs a job (10m)", 0 },
+	[OPT_FAULTS] = { "faults", "FILE", "a fault trace, as JSON", 0 },
+	[OPT_SERVERS] = { "servers", "N", "how many servers that trace watched", 0 },
+	[OPT_AVAILABILITY] = { "availability", "PCT",
+			       "fail hosts at random, so that each is up this much", 0 },
+	[OPT_DAYS] = { "days", "N", "stop after this many days", 0 },
+	[OPT_POLICY] = { "policy", "NAME", "only static, swap or graph", 0 },
+	[OPT_USABLE] = { "usable", NULL, "show what faults leave to slices of each size", 0 },
+	[OPT_DECISIONS] = { "decisions", NULL, "list each step as an ocsctl command", 0 },
+	[OPT_SVG] = { "svg", "FILE", "also write a chart", 0 },
 	[OPT_FORCE] = { "force", NULL, "do it even if that harms a slice", OCS_FORCE },
 	[OPT_DRY_RUN] = { "dry-run", NULL, "check and say what would happen; change nothing",
 			  OCS_DRY_RUN },
@@ -105,6 +123,11 @@ int check_options(struct call *call, const struct command *command)
 				    command->verb ? " " : "", command->verb ?: "",
 				    options[id].name);
 	return 0;
+}
+
+const char *option_name(enum option_id id)
+{
+	return options[id].name;
 }
 
 void print_options(uint64_t mask)

@@ -35,7 +35,8 @@ static void add_boxes(const struct ocs_pod *pod, const uint32_t *size, struct bo
 				at[0] = origins[0][x];
 				at[1] = origins[1][y];
 				at[2] = origins[2][z];
-				boxes->chips[boxes->count++] = corner << ocs_index(pod->cube_size, at);
+				boxes->chips[boxes->count++] = corner
+							       << ocs_index(pod->cube_size, at);
 			}
 		}
 	}
@@ -53,7 +54,8 @@ static void list_boxes(const struct ocs_pod *pod, const uint32_t *shape, struct 
 		for (int i = 0; i < OCS_AXES; i++)
 			size[ocs_axis_orders[order][i]] = shape[i];
 		for (int i = 0; i < OCS_AXES; i++)
-			hosts *= size[i] > pod->cube_size[i] ? 0 : howmany(size[i], pod->host_size[i]);
+			hosts *= size[i] > pod->cube_size[i] ? 0
+							     : howmany(size[i], pod->host_size[i]);
 		for (int i = 0; i < order; i++)
 			hosts *= !!memcmp(sizes[i], size, sizeof(*sizes));
 		if (!hosts || hosts > fewest)
@@ -126,7 +128,8 @@ static uint64_t score_blocks(const struct blocks *blocks, uint64_t free_chips)
 	for (uint64_t chips = blocks->smallest; chips; chips &= chips - 1)
 		whole &= free_chips >> ocs_lowest(chips);
 	for (int i = blocks->count - 1; i >= 0; i--) {
-		score += (uint64_t)ocs_popcount(whole & blocks->firsts[i]) << 8 * (blocks->count - 1 - i);
+		score += (uint64_t)ocs_popcount(whole & blocks->firsts[i])
+			 << 8 * (blocks->count - 1 - i);
 		whole &= whole >> blocks->step[i];
 	}
 	return score;

@@ -14,7 +14,9 @@ int ocs_site_init(struct ocs_site *site, const struct ocs_snapshot *snapshot,
 {
 	size_t n_cubes = snapshot->n_cubes;
 
-	*site = (struct ocs_site){ .snapshot = snapshot, .pinned = limits->n_on, .quiet = limits->quiet };
+	*site = (struct ocs_site){ .snapshot = snapshot,
+				   .pinned = limits->n_on,
+				   .quiet = limits->quiet };
 	if (!n_cubes)
 		return ocs_fail(error, -EINVAL, "the snapshot has no cubes");
 	site->allowed = calloc(n_cubes, sizeof(*site->allowed));

@@ -58,6 +58,9 @@ $(call objs,$(ocsctl_srcs)): own_cflags = $(call pkg_cflags,$(ocsctl_pkgs))
 $(call objs,$(genl_srcs)): own_cflags = $(call pkg_cflags,$(genl_pkgs))
 build/asan/%.o: own_cflags = $(sanitize) $(call pkg_cflags,$(libocs_pkgs) $(unit_pkgs))
 
+# The assembler includes this file, so the compiler does not list it.
+$(addsuffix /lib/fabric/default.o,build/obj build/asan): lib/fabric/fabrics.yaml
+
 build/flags: FORCE
 	$(call record,$(CC) $(VERSION) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 

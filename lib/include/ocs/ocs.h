@@ -11,11 +11,13 @@
 #include <ocs/calibrate.h>
 #include <ocs/client.h>
 #include <ocs/driver.h>
+#include <ocs/fabric.h>
 #include <ocs/file.h>
 #include <ocs/names.h>
 #include <ocs/offline.h>
 #include <ocs/place.h>
 #include <ocs/recorder.h>
+#include <ocs/replay.h>
 #include <ocs/shape.h>
 #include <ocs/sim.h>
 #include <ocs/siting.h>
