@@ -155,10 +155,7 @@ int ocs_outages_parse(const struct ocs_snapshot *snapshot, const struct ocs_file
 	int err;
 
 	*outages = (struct ocs_outages){};
-	if (file->size > MAX_MIB << 20)
-		return ocs_invalid_at(file->name, 0, error, "a fault trace has at most %d MiB",
-				      MAX_MIB);
-	err = ocs_json_parse(&text, &root, error);
+	err = ocs_json_read(&text, MAX_MIB, &root, error);
 	err = err ?: ocs_at(read_events(snapshot, root, outages, error), file->name, 0, error);
 	json_object_put(root);
 	if (err)
