@@ -33,8 +33,9 @@ void make_printable(char *text)
 {
 	setlocale(LC_CTYPE, "C.UTF-8");
 	while (*text) {
+		mbstate_t state = {};
 		wchar_t c;
-		int length = mbtowc(&c, text, strlen(text));
+		ssize_t length = (ssize_t)mbrtowc(&c, text, strnlen(text, MB_CUR_MAX), &state);
 
 		if (length < 0 || (iswcntrl(c) && c != '\n'))
 			*text++ = '?';

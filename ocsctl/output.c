@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <libsmartcols.h>
-#include <locale.h>
 #include <math.h>
 #include <time.h>
 
@@ -32,7 +31,6 @@ static FILE *file_of(const struct output *out)
 
 static void begin_table(struct output *out)
 {
-	setlocale(LC_CTYPE, "");
 	out->table = must(scols_new_table());
 	scols_table_set_column_separator(out->table, "  ");
 	/* The kernel lets no control character into a name or a label. */
@@ -105,6 +103,18 @@ void end_record(struct output *out)
 		finish(out);
 }
 
+/* libsmartcols never returns from bytes that its locale cannot read. This sets one that can. */
+static char *readable(char *text)
+{
+	const char *c = text;
+
+	while (*c && isascii(*c))
+		c++;
+	if (*c)
+		make_printable(text);
+	return text;
+}
+
 static void put_cell(struct output *out, const char *key, const char *text, int flags)
 {
 	char label[32] = {};
@@ -114,12 +124,13 @@ static void put_cell(struct output *out, const char *key, const char *text, int 
 	for (size_t i = 0; !out->n_records && key[i] && i + 1 < sizeof(label); i++)
 		label[i] = (char)(key[i] == '_' ? '-' : out->in_list ? toupper(key[i]) : key[i]);
 	if (out->in_list && !out->n_records)
-		must(scols_table_new_column(out->table, label, 0, flags));
+		must(scols_table_new_column(out->table, readable(label), 0, flags));
 	if (!out->in_list || !out->line)
 		out->line = must(scols_table_new_line(out->table, NULL));
 	if (!out->in_list)
 		check(scols_line_set_data(out->line, 0, label));
-	check(scols_line_set_data(out->line, out->in_list ? out->n_fields++ : 1, text ?: "-"));
+	check(scols_line_refer_data(out->line, out->in_list ? out->n_fields++ : 1,
+				    readable(must(strdup(text ?: "-")))));
 }
 
 /* The value of this field in the record before, if it can be changed in place: that is faster. */
