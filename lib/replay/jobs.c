@@ -18,7 +18,7 @@ enum column {
 };
 
 static const char *const columns[COLUMNS] = {
-	[OCS_SACCT_ID] = "jobid",
+	[OCS_SACCT_ID] = "jobid sliceid",
 	[OCS_SACCT_SUBMIT] = "submit",
 	[OCS_SACCT_START] = "start",
 	[OCS_SACCT_END] = "end",
@@ -127,6 +127,8 @@ static int take_row(void *data, const char *const *cells, uint32_t found, uint32
 	struct ocs_job job = {}, *slot;
 	int err;
 
+	if (ocs_is_one_of(cells[OCS_SACCT_ID], "total sum"))
+		return 0;
 	reader->jobs->is_mix = !is_sacct(found) && !is_trace(found);
 	if (is_sacct(found))
 		err = ocs_sacct_row(&reader->sacct, cells, &job, reader->error);

@@ -80,7 +80,7 @@ static void a_trace_is_put_in_order(void **state)
 
 static void a_mix_has_weights(void **state)
 {
-	gives_jobs(MIX "0,T3D_NT,1x2x2,4,0,7.5\n1,T3D_T,4x8x8,256,0,20 %",
+	gives_jobs(MIX "0,T3D_NT,1x2x2,4,0,7.5\n1,T3D_T,4x8x8,256,0,20 %\nTotal,,,260,0,27.5",
 		   "1x2x2*7.5 4x8x8T*20 ");
 }
 

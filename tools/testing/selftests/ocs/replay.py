@@ -3,6 +3,7 @@
 """A replay's decisions, given to the live module, and the other offline commands."""
 
 import json
+import os
 import random
 import tempfile
 from pathlib import Path
@@ -90,10 +91,14 @@ def test_plan_ranks_the_example():
           ["ashburn", True, 240000, 21000])
     contains(run("plan -", input=example.read_text().replace("70 ms", "60 ms"), status=3),
              "2.8 d", "3.6 h", "chat: no site is chosen")
+    contains(run("plan -", input=example.read_text().replace("oslo", "Tromsø"),
+                 env={"PATH": os.environ["PATH"], "LC_ALL": "C"}), "3  Tromsø   no")
 
 
 def test_compare_takes_edited_fabrics():
     edited = run("topo compare --print-fabrics").replace("link: 50 GB/s", "link: 25 GB/s")
+    # A heading this long is cut within a character.
+    edited = edited.replace("decode:", "д" * 25 + ":")
     lines = run("topo compare --chips 8 --fabrics -", input=edited).splitlines()
     contains(next(line for line in lines if line.startswith("nvl72")), "450 GB/s")
     contains("\n".join(lines), "This is a model", "Uncertain inputs")
