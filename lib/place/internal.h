@@ -81,6 +81,10 @@ enum ocs_obstacle ocs_site_obstacle(const struct ocs_site *site, uint32_t cube);
 uint64_t ocs_site_free_chips(const struct ocs_site *site, uint32_t cube,
 			     const struct ocs_member *own);
 
+#define OCS_MAX_BOXES (OCS_MAX_CUBE_CHIPS * OCS_AXIS_ORDERS)
+
+/* Every box of a cube that a mesh may take, at most %OCS_MAX_BOXES. Returns how many. */
+size_t ocs_mesh_boxes(const struct ocs_pod *pod, const uint32_t *shape, uint64_t *chips);
 /* Find the best box for a mesh. @own is where it is now, or NULL. */
 bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 		    const struct ocs_member *own, struct ocs_member *member);

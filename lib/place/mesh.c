@@ -207,3 +207,12 @@ bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 	member->chips = best_box(&snapshot->pod, &boxes, best_chips);
 	return member->chips;
 }
+
+size_t ocs_mesh_boxes(const struct ocs_pod *pod, const uint32_t *shape, uint64_t *chips)
+{
+	struct boxes boxes;
+
+	list_boxes(pod, shape, &boxes);
+	memcpy(chips, boxes.chips, boxes.count * sizeof(*chips));
+	return boxes.count;
+}
