@@ -17,7 +17,7 @@ int open_state(struct call *call, struct db *db)
 		ocs_recorder_get(call->client, &recorder, &error);
 	path = path ?: *recorder.path ? recorder.path : DB_DEFAULT_PATH;
 	if (db_open(db, path, false, &error))
-		return fail(call, -EIO, "cannot read %.300s, which ocsd keeps: %.300s", path,
+		return fail(call, -EIO, "cannot open %.300s, which ocsd keeps: %.300s", path,
 			    error.message);
 	return 0;
 }

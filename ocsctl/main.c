@@ -7,12 +7,11 @@ static const struct command *const tables[] = {
 	slice_change_commands,
 	lease_commands,
 	slice_commands,
-	slice_link_commands,
-	slice_adopt_commands,
 	chip_commands,
 	pod_commands,
 	pod_file_commands,
 	check_commands,
+	usage_commands,
 	switch_commands,
 	port_commands,
 	circuit_commands,
@@ -24,6 +23,8 @@ static const struct command *const tables[] = {
 	compare_commands,
 	replay_commands,
 	plan_commands,
+	slice_adopt_commands,
+	slice_link_commands,
 };
 /* clang-format on */
 

@@ -41,6 +41,7 @@ enum option_id {
 	OPT_HEAL,
 	OPT_TTL,
 	OPT_STATE,
+	OPT_SINCE,
 	OPT_REQUIRE,
 	OPT_LIGHT_ONLY,
 	OPT_WAIT,
@@ -179,6 +180,13 @@ void put_transaction(struct output *out, const struct ocs_transaction *transacti
 struct db;
 int open_state(struct call *call, struct db *db);
 extern const struct command history_commands[];
+
+/* counters.c. Loads are kept for this many hours. */
+#define LOAD_HOURS (7 * 24)
+#define HOUR_MS INT64_C(3600000)
+uint64_t now_ms(void);
+int save_counters(struct call *call, const struct ocs_counters *counters, bool dry_run);
+extern const struct command usage_commands[];
 
 /* lease.c */
 int read_upkeep(struct call *call, struct ocs_request *request);

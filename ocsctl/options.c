@@ -31,6 +31,7 @@ static const struct {
 	[OPT_HEAL] = { "heal", "auto", "have ocsd swap out members that fail", 0 },
 	[OPT_TTL] = { "ttl", "TIME", "have ocsd delete it after, say, 2h, unless renewed", 0 },
 	[OPT_STATE] = { "state", "FILE", "the state file, if not the one that ocsd last used", 0 },
+	[OPT_SINCE] = { "since", "TIME", "look this far back (7d)", 0 },
 	[OPT_REQUIRE] = { "require", "KIND,...", "fail without evidence on light or neighbours",
 			  0 },
 	[OPT_LIGHT_ONLY] = { "light-only", NULL, "hosts report light, not whom they hear", 0 },

@@ -97,6 +97,14 @@ enum ocs_end_cell {
 	OCS_END_CELLS,
 };
 
+/* The headings of the cells that say who reports, and when. */
+#define OCS_REPORTER_COLUMNS "cube", "host device", "chip", "interface dir direction port"
+#define OCS_TIME_COLUMN "time timeutc timestamp date datetime"
+
+/* report_sheet.c */
+int ocs_find_reporter(const struct ocs_roster *roster, const char *const *cells, const char *host,
+		      struct ocs_end *end, struct ocs_error *error);
+
 /* roster.c. A device is a cube, a host or a chip. */
 int ocs_roster_init(struct ocs_roster *roster, const struct ocs_snapshot *snapshot,
 		    struct ocs_error *error);

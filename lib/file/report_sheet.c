@@ -12,10 +12,7 @@ enum column {
 };
 
 static const char *const columns[COLUMNS] = {
-	[OCS_CELL_CUBE] = "cube",
-	[OCS_CELL_HOST] = "host device",
-	[OCS_CELL_CHIP] = "chip",
-	[OCS_CELL_INTERFACE] = "interface dir direction port",
+	OCS_REPORTER_COLUMNS,
 	[PEER + OCS_CELL_CUBE] = "peercube",
 	[PEER + OCS_CELL_HOST] = "peer peerhost peerdevice",
 	[PEER + OCS_CELL_CHIP] = "peerchip",
@@ -23,7 +20,7 @@ static const char *const columns[COLUMNS] = {
 	[DESCRIPTION] = "peerdescription",
 	[MAC] = "peermac peermacaddress",
 	[HEARD] = "heard hears",
-	[TIME] = "time timeutc timestamp date datetime",
+	[TIME] = OCS_TIME_COLUMN,
 };
 
 static bool is_header(uint32_t found)
@@ -63,27 +60,37 @@ static int read_heard(const char *const *cells, enum ocs_heard *heard, struct oc
 	return ocs_invalid(error, "heard is peer, nobody, light or off, not '%.80s'", word);
 }
 
+/* The link end that a row is about. Returns -ENOENT if the pod has no such end. */
+int ocs_find_reporter(const struct ocs_roster *roster, const char *const *cells, const char *host,
+		      struct ocs_end *end, struct ocs_error *error)
+{
+	const char *own[OCS_END_CELLS];
+
+	memcpy(own, cells, sizeof(own));
+	if (!names_device(own)) {
+		if (!host)
+			return ocs_invalid(error, "the row names no host; add one, or use --host");
+		own[OCS_CELL_HOST] = host;
+	}
+	return ocs_find_end_in_row(roster, own, end, error) ? -ENOENT : 0;
+}
+
 static int take_row(void *data, const char *const *cells, uint32_t found, uint32_t line)
 {
 	struct ocs_hearing *hearing = data;
 	struct ocs_claim claim = { .neighbour.time = hearing->file->time, .line = line };
 	struct ocs_neighbour *report = &claim.neighbour;
 	struct ocs_error *error = hearing->error;
-	const char *own[OCS_END_CELLS];
+	int err;
 
 	if (read_heard(cells, &report->heard, error) ||
 	    (found & 1U << TIME && ocs_parse_time(cells[TIME], &report->time, error)))
 		return -EINVAL;
-	memcpy(own, cells, sizeof(own));
-	if (!names_device(own)) {
-		if (!hearing->host)
-			return ocs_invalid(error, "the row names no host; add one, or use --host");
-		own[OCS_CELL_HOST] = hearing->host;
-	}
-	if (ocs_find_end_in_row(&hearing->roster, own, &report->link.end, error)) {
+	err = ocs_find_reporter(&hearing->roster, cells, hearing->host, &report->link.end, error);
+	if (err == -ENOENT)
 		ocs_hearing_skip(hearing, line);
-		return 0;
-	}
+	if (err)
+		return err == -ENOENT ? 0 : err;
 	if (report->heard == OCS_HEARD_PEER && !names_peer(cells))
 		claim.unclear =
 			ocs_invalid(error, "no peer; if it hears none, say 'nobody' under 'heard'");

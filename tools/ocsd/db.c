@@ -44,12 +44,19 @@ static const char schema[] =
 	"  UNIQUE (load_id, txn));"
 	"CREATE TABLE hooks (id INTEGER PRIMARY KEY, load_id INTEGER, txn INTEGER, event TEXT,"
 	"  slice TEXT, input TEXT);"
+	"CREATE TABLE usage (pod TEXT, kind TEXT, owner TEXT, chips INTEGER, since INTEGER,"
+	"  until INTEGER);"
+	"CREATE INDEX usage_until ON usage (until);"
+	"CREATE TABLE counters (pod TEXT, link_end INTEGER, time INTEGER, tx INTEGER, rx INTEGER,"
+	"  PRIMARY KEY (pod, link_end)) WITHOUT ROWID;"
+	"CREATE TABLE loads (slice INTEGER, hour INTEGER, share REAL, PRIMARY KEY (slice, hour))"
+	"  WITHOUT ROWID;"
 	"COMMIT;";
 
 static const char all_tables[] =
-	"SELECT count(*) = 10 FROM sqlite_schema WHERE type = 'table' AND name IN ('meta',"
+	"SELECT count(*) = 13 FROM sqlite_schema WHERE type = 'table' AND name IN ('meta',"
 	"  'serials', 'switches', 'pods', 'marks', 'slices', 'members', 'pairs', 'history',"
-	"  'hooks') AND (SELECT count(*) FROM meta) = 1";
+	"  'hooks', 'usage', 'counters', 'loads') AND (SELECT count(*) FROM meta) = 1";
 /* clang-format on */
 
 void db_fail(struct db *db, int err, const struct ocs_error *error)
@@ -188,6 +195,7 @@ int db_open(struct db *db, const char *path, bool is_owner, struct ocs_error *er
 	else
 		sqlite3_busy_timeout(db->sql, BUSY_MS);
 	db_run(db, "PRAGMA synchronous = EXTRA");
+	db_run(db, "PRAGMA temp_store = MEMORY");
 	check_format(db, is_owner);
 	return db_status(db, error);
 }

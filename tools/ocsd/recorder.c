@@ -8,6 +8,7 @@
 #include "state.h"
 
 #define RETRY_MS 250
+#define USAGE_MS 1000
 #define DOUBTS_SOON_MS 200
 #define DOUBTS_AGAIN_MS 10000
 
@@ -21,7 +22,8 @@
  * @more: the next look for one
  * @retry: the next try at a step of the start
  * @doubts: the next look at the circuits in doubt
- * @step: that step
+ * @usage: the next sample of the usage
+ * @step: the step that @retry tries
  * @serial: the answer to the last question for a serial number
  * @complaint: the last one, so that a retry does not log it again
  * @ready: changes are being saved
@@ -36,6 +38,7 @@ struct recorder {
 	struct event *more;
 	struct event *retry;
 	struct event *doubts;
+	struct event *usage;
 	void (*step)(struct recorder *recorder);
 	char serial[MAX_WORD + 1];
 	struct ocs_error complaint;
@@ -130,6 +133,11 @@ static void on_doubts(evutil_socket_t fd, short what, void *data)
 	on_records(-1, 0, recorder);
 }
 
+static void on_usage(evutil_socket_t fd, short what, void *data)
+{
+	usage_sample(((struct recorder *)data)->store);
+}
+
 static void become_ready(struct recorder *recorder)
 {
 	struct ocs_recorder post = { .state = OCS_RECORDER_STATE_READY };
@@ -148,6 +156,7 @@ static void become_ready(struct recorder *recorder)
 	*recorder->complaint.message = '\0';
 	keeper_set_active(true);
 	after(recorder->doubts, DOUBTS_SOON_MS);
+	after(recorder->usage, USAGE_MS);
 	log_info("ready");
 }
 
@@ -257,6 +266,7 @@ void recorder_stop(struct recorder *recorder)
 	event_del(recorder->more);
 	event_del(recorder->retry);
 	event_del(recorder->doubts);
+	event_del(recorder->usage);
 	ocs_close(store->recorder);
 	ocs_close(store->client);
 	store->recorder = NULL;
@@ -295,6 +305,9 @@ void recorder_notice(struct recorder *recorder, const struct ocs_event *event)
 	/* Until then, becoming ready takes in all that has happened. */
 	if (!recorder->ready)
 		return;
+	/* However many changes come, a sample a second is enough. */
+	if (!evtimer_pending(recorder->usage, NULL))
+		after(recorder->usage, USAGE_MS);
 	if (event->kind == OCS_EVENT_TRANSACTION) {
 		notice_transaction(recorder, &event->transaction);
 	} else if (event->kind == OCS_EVENT_SWITCH) {
@@ -332,7 +345,8 @@ struct recorder *recorder_new(struct event_base *base, struct store *store)
 	recorder->more = evtimer_new(base, on_records, recorder);
 	recorder->retry = evtimer_new(base, on_retry, recorder);
 	recorder->doubts = evtimer_new(base, on_doubts, recorder);
-	if (recorder->hooks && recorder->records && recorder->more && recorder->retry && recorder->doubts)
+	recorder->usage = evtimer_new(base, on_usage, recorder);
+	if (recorder->usage && recorder->hooks && recorder->records && recorder->more && recorder->retry && recorder->doubts)
 		return recorder;
 	recorder_free(recorder);
 	return NULL;
@@ -341,7 +355,7 @@ struct recorder *recorder_new(struct event_base *base, struct store *store)
 /* Stop it first, if it was started. */
 void recorder_free(struct recorder *recorder)
 {
-	struct event *events[] = { recorder->records, recorder->more, recorder->retry, recorder->doubts };
+	struct event *events[] = { recorder->records, recorder->more, recorder->retry, recorder->doubts, recorder->usage };
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
 		if (events[i])

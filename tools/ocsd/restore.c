@@ -60,13 +60,6 @@ static void restore_switches(struct restoring *restoring)
 	}
 }
 
-static int compare_ends(const struct ocs_end *one, const struct ocs_end *other)
-{
-	if (one->cube != other->cube)
-		return one->cube - other->cube;
-	return one->dir != other->dir ? one->dir - other->dir : one->chip - other->chip;
-}
-
 static bool is_same_cable(const struct ocs_snapshot *one, size_t i,
 			  const struct ocs_snapshot *other, size_t j)
 {
@@ -88,7 +81,7 @@ static void yield_to_firmware(struct restoring *restoring, struct ocs_snapshot *
 		int order = i == saved->n_cables ? 1 : -1;
 
 		if (i < saved->n_cables && j < now->n_cables)
-			order = compare_ends(&saved->cables[i].end, &now->cables[j].end);
+			order = ocs_compare_ends(&saved->cables[i].end, &now->cables[j].end);
 		if (!order && is_same_cable(saved, i, now, j))
 			saved->cables[kept++] = saved->cables[i];
 		else if (!differ++)
@@ -99,6 +92,8 @@ static void yield_to_firmware(struct restoring *restoring, struct ocs_snapshot *
 	saved->n_cables = kept;
 	while (saved->n_hosts && saved->hosts[saved->n_hosts - 1].cube >= now->pod.n_cubes)
 		saved->n_hosts--;
+	while (saved->n_labels && saved->labels[saved->n_labels - 1].end.cube >= now->pod.n_cubes)
+		saved->n_labels--;
 	if (differ || saved->pod.n_cubes != now->pod.n_cubes) {
 		ocs_error_set(&restoring->error,
 			      "the firmware's %u cubes and their cabling win over the saved %u",

@@ -143,6 +143,7 @@ static void save_outcome(struct store *store, const struct ocs_record *record)
 		db_run(db, "DELETE FROM slices WHERE id = ?", slice);
 		db_run(db, "DELETE FROM members WHERE slice = ?", slice);
 		db_run(db, "DELETE FROM pairs WHERE slice = ?", slice);
+		db_run(db, "DELETE FROM loads WHERE slice = ?", slice);
 		break;
 	case OCS_CHANGE_POD_SET:
 		save_pod(store, record->pod, NULL);
@@ -153,6 +154,7 @@ static void save_outcome(struct store *store, const struct ocs_record *record)
 	case OCS_CHANGE_POD_DELETE:
 		db_run(db, "DELETE FROM pods WHERE name = ?", TEXT(record->pod));
 		db_run(db, "DELETE FROM marks WHERE pod = ?", TEXT(record->pod));
+		db_run(db, "DELETE FROM counters WHERE pod = ?", TEXT(record->pod));
 		break;
 	case OCS_CHANGE_SWITCH_FENCE:
 		db_run(db, "UPDATE switches SET fenced = 1 WHERE name = ?", sw);

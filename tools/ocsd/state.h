@@ -81,6 +81,9 @@ void history_note(struct store *store, const char *change, const char *outcome, 
 		  const char *cause);
 uint32_t history_recent_heals(struct store *store);
 
+/* usage.c: one commit */
+void usage_sample(struct store *store);
+
 /* hook.c */
 struct hooks *hooks_new(struct event_base *base, struct store *store);
 void hooks_free(struct hooks *hooks);

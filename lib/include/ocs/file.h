@@ -65,6 +65,34 @@ struct ocs_reports {
 	struct ocs_error skipped[OCS_MAX_SKIPS];
 };
 
+/**
+ * struct ocs_counter - the traffic of a link end, counted since some time in the past
+ * @end: the link end
+ * @time: when it was read, in milliseconds since 1970
+ * @bytes: sent, then received
+ * @speed: of the link in each direction, in bytes a second
+ */
+struct ocs_counter {
+	struct ocs_end end;
+	uint64_t time;
+	uint64_t bytes[2];
+	double speed;
+};
+
+/**
+ * struct ocs_counters - the counters of a file
+ * @list: by time; for the caller to free(), even after a failure
+ * @count: the length of @list
+ * @n_skipped: the rows that name no link end of the pod
+ * @has_neighbours: the file has columns for ocs_reports_parse() too
+ */
+struct ocs_counters {
+	struct ocs_counter *list;
+	size_t count;
+	size_t n_skipped;
+	bool has_neighbours;
+};
+
 /* "-" is standard input. Release @file even after a failure. */
 int ocs_file_read(const char *path, struct ocs_file *file, struct ocs_error *error);
 void ocs_file_release(struct ocs_file *file);
@@ -99,6 +127,10 @@ int ocs_reports_parse(const struct ocs_snapshot *snapshot, const struct ocs_file
 void ocs_reports_blame(const struct ocs_reports *reports, const struct ocs_file *file,
 		       struct ocs_error *error);
 void ocs_reports_release(struct ocs_reports *reports);
+
+/* Read CSV, with a snapshot and @host as above. Returns -ENOMSG if it has no such columns. */
+int ocs_counters_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
+		       const char *host, struct ocs_counters *counters, struct ocs_error *error);
 
 #pragma GCC visibility pop
 

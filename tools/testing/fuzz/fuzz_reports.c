@@ -14,7 +14,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const struct ocs_snapshot *snapshot = small_pod();
 	struct ocs_file file = input_file(data, size);
 	struct ocs_reports reports;
+	struct ocs_counters counters;
 	struct ocs_error error;
+
+	if (!ocs_counters_parse(snapshot, &file, "node0", &counters, &error))
+		for (size_t i = 0; i < counters.count; i++)
+			assert(is_end(&snapshot->pod, counters.list[i].end) &&
+			       counters.list[i].speed > 0);
+	free(counters.list);
 
 	if (ocs_reports_parse(snapshot, &file, "node0", &reports, &error))
 		return 0;

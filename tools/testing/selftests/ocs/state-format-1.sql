@@ -22,6 +22,13 @@ CREATE TABLE history (id INTEGER PRIMARY KEY, time INTEGER, load_id INTEGER,
   UNIQUE (load_id, txn));
 CREATE TABLE hooks (id INTEGER PRIMARY KEY, load_id INTEGER, txn INTEGER, event TEXT,
   slice TEXT, input TEXT);
+CREATE TABLE usage (pod TEXT, kind TEXT, owner TEXT, chips INTEGER, since INTEGER,
+  until INTEGER);
+CREATE INDEX usage_until ON usage (until);
+CREATE TABLE counters (pod TEXT, link_end INTEGER, time INTEGER, tx INTEGER, rx INTEGER,
+  PRIMARY KEY (pod, link_end)) WITHOUT ROWID;
+CREATE TABLE loads (slice INTEGER, hour INTEGER, share REAL, PRIMARY KEY (slice, hour))
+  WITHOUT ROWID;
 INSERT INTO meta VALUES (5, 7, 3);
 INSERT INTO serials VALUES ('ocs0', 'SN1');
 INSERT INTO switches VALUES ('ocs0', 'polatis-scpi', 16, 16, 0);
@@ -42,3 +49,4 @@ INSERT INTO pairs VALUES (7, 3, 'ocs0', 0, x'00010004000200030003000200040001'),
   (0, 3, 'ocs0', 0, x'0009000a');
 INSERT INTO history VALUES (1, 1798761600000, 5, 3, 0, 100, 'ocsctl', 'slice-create', 'bench',
   'pair', 7, 'ada', 2, '2x1x1 torus', 'done', NULL);
+INSERT INTO usage VALUES ('bench', 'used', 'eve', 2, 1767225600000, 5798761600000);

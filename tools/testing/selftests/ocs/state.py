@@ -83,6 +83,7 @@ def test_a_file_of_format_1_opens():
               [("c2", "failed", "smoke")])
         equal({(a, b) for _, a, b in lab.mock.circuits()}, {(1, 4), (4, 1), (2, 3), (3, 2), (9, 10)})
         equal([entry["change"] for entry in get("history")], ["slice-create"])
+        equal(get("pod usage --since 10h")["owners"][0], {"owner": "eve", "chip_hours": 20})
 
 
 def test_changes_are_refused_while_ocsd_is_away():
