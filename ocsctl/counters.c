@@ -47,9 +47,9 @@ static void take_counter(struct db *db, const char *pod, const struct ocs_counte
 			 const struct ocs_slice *slice)
 {
 	struct db_value end = NUMBER(now->end.cube << 16 | now->end.chip << 8 | now->end.dir);
-	sqlite3_stmt *query = db_query(db,
-				       "SELECT time, tx, rx FROM counters WHERE (pod, link_end) = (?, ?)",
-				       TEXT(pod), end);
+	sqlite3_stmt *query =
+		db_query(db, "SELECT time, tx, rx FROM counters WHERE (pod, link_end) = (?, ?)",
+			 TEXT(pod), end);
 	struct ocs_counter then = {};
 	double load;
 
@@ -59,8 +59,8 @@ static void take_counter(struct db *db, const char *pod, const struct ocs_counte
 							sqlite3_column_int64(query, 2) } };
 	if (now->time <= then.time)
 		return;
-	db_run(db, "REPLACE INTO counters VALUES (?, ?, ?, ?, ?)", TEXT(pod), end, NUMBER(now->time),
-	       NUMBER(now->bytes[0]), NUMBER(now->bytes[1]));
+	db_run(db, "REPLACE INTO counters VALUES (?, ?, ?, ?, ?)", TEXT(pod), end,
+	       NUMBER(now->time), NUMBER(now->bytes[0]), NUMBER(now->bytes[1]));
 	load = slice && then.time >= slice->created ? load_between(&then, now) : -1;
 	/* In millionths, rounded up so that only no traffic at all is 0. */
 	if (load >= 0)

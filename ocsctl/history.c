@@ -83,8 +83,9 @@ static int list(struct call *call, struct db *db, uint32_t count)
 	       "CREATE TEMP TABLE shown AS SELECT * FROM history WHERE (?1 IS NULL OR slice = ?1) "
 	       "AND (?2 IS NULL OR pod = ?2) ORDER BY id DESC LIMIT ?3",
 	       TEXT(call->options[OPT_SLICE]), TEXT(call->options[OPT_POD]), NUMBER(count));
-	query = db_query(db, "SELECT time, uid, program, change, outcome, slice, detail, cause, pod, "
-			     "owner, pid, slice_id, chips, id FROM temp.shown ORDER BY id");
+	query = db_query(db,
+			 "SELECT time, uid, program, change, outcome, slice, detail, cause, pod, "
+			 "owner, pid, slice_id, chips, id FROM temp.shown ORDER BY id");
 	if (query) {
 		begin_list(&call->out);
 		while (db_row(db, query))

@@ -12,7 +12,8 @@ int read_request(struct call *call, struct ocs_request *request)
 					 .what = call->args[1],
 					 .on = call->options[OPT_ON] ?: call->options[OPT_TO],
 					 .avoid = call->options[OPT_AVOID] };
-	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id) ?: read_upkeep(call, request);
+	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id)
+		       ?: read_upkeep(call, request);
 }
 
 static int read_shape(struct call *call, struct ocs_request *request)

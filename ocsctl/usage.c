@@ -97,7 +97,8 @@ static void put_capacity(struct report *report)
 	};
 	struct json_object *array = begin_section(report, "capacity");
 	double hours[ARRAY_SIZE(kinds)] = {}, all = 0;
-	sqlite3_stmt *query = db_query(&report->db, "SELECT kind, " CHIP_HOURS SPANS "GROUP BY kind",
+	sqlite3_stmt *query = db_query(&report->db,
+				       "SELECT kind, " CHIP_HOURS SPANS "GROUP BY kind",
 				       report->pod, report->from, report->to);
 
 	while (db_row(&report->db, query)) {
@@ -140,15 +141,15 @@ static const char *flag_of(int samples, double p95, double peak)
 static void put_slices(struct report *report)
 {
 	struct json_object *array = begin_section(report, "slices");
-	sqlite3_stmt *query = db_query(
-		&report->db,
-		"WITH ranked AS (SELECT slice, share, count(*) OVER (PARTITION BY slice) AS n, "
-		"row_number() OVER (PARTITION BY slice ORDER BY share) AS rank FROM loads "
-		"WHERE hour >= ?2 / 3600000 AND hour > ?3 / 3600000 - ?4) "
-		"SELECT name, count(share), max(share) FILTER (WHERE rank = (95 * n + 99) / 100), "
-		"max(share) FROM slices LEFT JOIN ranked ON slice = id WHERE ifnull(pod = ?1, 1) "
-		"GROUP BY id",
-		report->pod, report->from, report->to, NUMBER(LOAD_HOURS));
+	sqlite3_stmt *query =
+		db_query(&report->db,
+			 "WITH ranked AS (SELECT slice, share, count(*) OVER (PARTITION BY slice) AS n, "
+			 "row_number() OVER (PARTITION BY slice ORDER BY share) AS rank FROM loads "
+			 "WHERE hour >= ?2 / 3600000 AND hour > ?3 / 3600000 - ?4) "
+			 "SELECT name, count(share), max(share) FILTER (WHERE rank = (95 * n + 99) / 100), "
+			 "max(share) FROM slices LEFT JOIN ranked ON slice = id WHERE ifnull(pod = ?1, 1) "
+			 "GROUP BY id",
+			 report->pod, report->from, report->to, NUMBER(LOAD_HOURS));
 
 	while (db_row(&report->db, query)) {
 		struct json_object *row = append(array, json_object_new_object());

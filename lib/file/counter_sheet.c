@@ -15,12 +15,9 @@ enum column {
 };
 
 static const char *const columns[COLUMNS] = {
-	OCS_REPORTER_COLUMNS,
-	[SENT] = "txbytes",
-	[RECEIVED] = "rxbytes",
-	[SPEED] = "speed rate",
-	[TIME] = OCS_TIME_COLUMN,
-	[PEER] = "peer peerhost peerdevice peercube",
+	OCS_REPORTER_COLUMNS,	  [SENT] = "txbytes",
+	[RECEIVED] = "rxbytes",	  [SPEED] = "speed rate",
+	[TIME] = OCS_TIME_COLUMN, [PEER] = "peer peerhost peerdevice peercube",
 	[HEARD] = "heard hears",
 };
 
@@ -108,9 +105,9 @@ int ocs_counters_parse(const struct ocs_snapshot *snapshot, const struct ocs_fil
 	if (err)
 		return err;
 	if (!counters->count)
-		return ocs_invalid_at(file->name, 0, error, "it counts on no link end of pod %s%s%s",
-				      snapshot->pod.name, counters->n_skipped ? "\n  " : "",
-				      tally.first_skip.message);
+		return ocs_invalid_at(file->name, 0, error,
+				      "it counts on no link end of pod %s%s%s", snapshot->pod.name,
+				      counters->n_skipped ? "\n  " : "", tally.first_skip.message);
 	qsort(counters->list, counters->count, sizeof(*counters->list), compare_times);
 	return 0;
 }

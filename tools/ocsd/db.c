@@ -115,7 +115,8 @@ sqlite3_stmt *db_bind(struct db *db, const char *sql, const struct db_value *val
 	slot += i;
 	if (!db->err && db->texts[i] != sql) {
 		sqlite3_finalize(*slot);
-		db->texts[i] = check(db, sqlite3_prepare_v2(db->sql, sql, -1, slot, NULL)) ? sql : NULL;
+		db->texts[i] = check(db, sqlite3_prepare_v2(db->sql, sql, -1, slot, NULL)) ? sql
+											   : NULL;
 	}
 	for (int at = 1; !db->err && values->type; at++, values++)
 		check(db, bind_value(*slot, at, values));
@@ -176,9 +177,8 @@ static void check_format(struct db *db, bool is_owner)
 		refuse(db, why);
 	} else if (!db_number(db, db_query(db, all_tables))) {
 		refuse(db, "it is damaged: a table is missing");
-	} else if (is_owner &&
-		   !db_number(db, db_query(db, "SELECT integrity_check = 'ok' "
-					       "FROM pragma_integrity_check"))) {
+	} else if (is_owner && !db_number(db, db_query(db, "SELECT integrity_check = 'ok' "
+							   "FROM pragma_integrity_check"))) {
 		refuse(db, "it is damaged: it fails SQLite's integrity check");
 	}
 }

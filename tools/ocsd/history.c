@@ -11,7 +11,8 @@ static void add_chips(struct ocs_error *text, const struct ocs_snapshot *pod,
 		      struct ocs_member chips)
 {
 	for (bool first = true; pod && chips.chips; first = false)
-		ocs_error_add(text, "%s%s", first ? "" : ",", ocs_next_chips_text(pod, &chips).text);
+		ocs_error_add(text, "%s%s", first ? "" : ",",
+			      ocs_next_chips_text(pod, &chips).text);
 }
 
 static void describe_mark(const struct saving *saving, struct ocs_error *text)
@@ -56,7 +57,8 @@ static void describe_ports(const struct ocs_record *record, struct ocs_error *te
 	ocs_error_add(text, "%s", ocs_port_text(port->sw, port->side, port->number).text);
 	if (record->peer)
 		ocs_error_add(text, " to %s",
-			      ocs_port_text(port->sw, spare ? port->side : !port->side, record->peer)
+			      ocs_port_text(port->sw, spare ? port->side : !port->side,
+					    record->peer)
 				      .text);
 }
 
@@ -91,10 +93,10 @@ void history_add(const struct saving *saving)
 	       "outcome = excluded.outcome",
 	       NUMBER(ocs_now()), NUMBER(saving->store->load_id), NUMBER(record->transaction),
 	       MAYBE(record->pid, record->uid), MAYBE(record->pid, record->pid),
-	       TEXT(record->pid ? record->program : "kernel"), TEXT(ocs_change_name(record->change)),
-	       TEXT(record->pod), TEXT(record->slice), MAYBE(record->slice_id, record->slice_id),
-	       TEXT(record->owner), MAYBE(saving->slice.id, saving->slice.n_chips),
-	       TEXT(detail.message),
+	       TEXT(record->pid ? record->program : "kernel"),
+	       TEXT(ocs_change_name(record->change)), TEXT(record->pod), TEXT(record->slice),
+	       MAYBE(record->slice_id, record->slice_id), TEXT(record->owner),
+	       MAYBE(saving->slice.id, saving->slice.n_chips), TEXT(detail.message),
 	       TEXT(ocs_outcome_name(done ? OCS_OUTCOME_DONE : OCS_OUTCOME_RUNNING)));
 }
 
@@ -119,7 +121,8 @@ static void set_outcome(struct store *store, const struct ocs_transaction *trans
 {
 	struct ocs_error faults = ocs_faults_text(&transaction->faults);
 
-	db_run(&store->db, "UPDATE history SET outcome = ?, cause = ? WHERE load_id = ? AND txn = ?",
+	db_run(&store->db,
+	       "UPDATE history SET outcome = ?, cause = ? WHERE load_id = ? AND txn = ?",
 	       TEXT(ocs_outcome_name(transaction->outcome)),
 	       TEXT(*transaction->unsaved ? transaction->unsaved : faults.message),
 	       NUMBER(store->load_id), NUMBER(transaction->id));
@@ -156,10 +159,11 @@ void history_catch_up(struct store *store)
 
 uint32_t history_recent_heals(struct store *store)
 {
-	sqlite3_stmt *query = db_query(&store->db,
-				       "SELECT count(*) FROM history WHERE program = ? AND time > ? "
-				       "AND change IN ('slice-swap', 'slice-set')",
-				       TEXT(HEALER), NUMBER(ocs_now() - HOUR_MS));
+	sqlite3_stmt *query =
+		db_query(&store->db,
+			 "SELECT count(*) FROM history WHERE program = ? AND time > ? "
+			 "AND change IN ('slice-swap', 'slice-set')",
+			 TEXT(HEALER), NUMBER(ocs_now() - HOUR_MS));
 
 	return db_number(&store->db, query);
 }

@@ -195,9 +195,10 @@ void hooks_run(struct hooks *hooks)
 	if (hooks->pid || !hooks->store->config->hook || (hooks->id && finish(hooks, NULL)))
 		return;
 	while (!hooks->pid) {
-		sqlite3_stmt *query = db_query(db, "SELECT hooks.id, event, hooks.slice, input, "
-						   "outcome = 'done' FROM hooks LEFT JOIN history "
-						   "USING (load_id, txn) ORDER BY hooks.id LIMIT 1");
+		sqlite3_stmt *query = db_query(db,
+					       "SELECT hooks.id, event, hooks.slice, input, "
+					       "outcome = 'done' FROM hooks LEFT JOIN history "
+					       "USING (load_id, txn) ORDER BY hooks.id LIMIT 1");
 		int err = 0;
 
 		if (!db_row(db, query))

@@ -121,8 +121,8 @@ static int run(struct daemon *daemon)
 	daemon->events = evtimer_new(daemon->base, find_module, daemon);
 	daemon->recorder = recorder_new(daemon->base, &daemon->store);
 	if (!term || !interrupt || !daemon->events || !daemon->recorder ||
-	    keeper_start(&daemon->config, history_recent_heals(&daemon->store)) || evsignal_add(term, NULL) ||
-	    evsignal_add(interrupt, NULL)) {
+	    keeper_start(&daemon->config, history_recent_heals(&daemon->store)) ||
+	    evsignal_add(term, NULL) || evsignal_add(interrupt, NULL)) {
 		log_error("out of memory");
 		return EXIT_FAILURE;
 	}
@@ -174,12 +174,9 @@ static int run_with_state(struct daemon *daemon)
 int main(int argc, char **argv)
 {
 	static const struct option options[] = {
-		{ "config", required_argument, NULL, 'c' },
-		{ "check", no_argument, NULL, 'k' },
-		{ "resign", no_argument, NULL, 'r' },
-		{ "help", no_argument, NULL, 'h' },
-		{ "version", no_argument, NULL, 'V' },
-		{},
+		{ "config", required_argument, NULL, 'c' }, { "check", no_argument, NULL, 'k' },
+		{ "resign", no_argument, NULL, 'r' },	    { "help", no_argument, NULL, 'h' },
+		{ "version", no_argument, NULL, 'V' },	    {},
 	};
 	struct daemon daemon = {};
 	const char *path = NULL;

@@ -94,8 +94,8 @@ static int serve_one(struct recorder *recorder, const struct ocs_record *record,
 	int refused = save_record(recorder->store, record, &has_lease, error), err;
 
 	if (refused) {
-		log_error("refused a %s, which cannot be saved: %s", ocs_change_name(record->change),
-			  error->message);
+		log_error("refused a %s, which cannot be saved: %s",
+			  ocs_change_name(record->change), error->message);
 		make_reason(reason, error->message);
 	}
 	err = ocs_record_answer(recorder->store->recorder, record, refused ? reason : NULL, error);
@@ -173,7 +173,8 @@ static const char *pinned_serial(void *data, const char *name)
 {
 	struct recorder *recorder = data;
 	struct db *db = &recorder->store->db;
-	sqlite3_stmt *query = db_query(db, "SELECT serial FROM serials WHERE switch = ?", TEXT(name));
+	sqlite3_stmt *query = db_query(db, "SELECT serial FROM serials WHERE switch = ?",
+				       TEXT(name));
 	struct ocs_error error;
 
 	*recorder->serial = '\0';
@@ -346,7 +347,8 @@ struct recorder *recorder_new(struct event_base *base, struct store *store)
 	recorder->retry = evtimer_new(base, on_retry, recorder);
 	recorder->doubts = evtimer_new(base, on_doubts, recorder);
 	recorder->usage = evtimer_new(base, on_usage, recorder);
-	if (recorder->usage && recorder->hooks && recorder->records && recorder->more && recorder->retry && recorder->doubts)
+	if (recorder->usage && recorder->hooks && recorder->records && recorder->more &&
+	    recorder->retry && recorder->doubts)
 		return recorder;
 	recorder_free(recorder);
 	return NULL;
@@ -355,7 +357,8 @@ struct recorder *recorder_new(struct event_base *base, struct store *store)
 /* Stop it first, if it was started. */
 void recorder_free(struct recorder *recorder)
 {
-	struct event *events[] = { recorder->records, recorder->more, recorder->retry, recorder->doubts, recorder->usage };
+	struct event *events[] = { recorder->records, recorder->more, recorder->retry,
+				   recorder->doubts, recorder->usage };
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
 		if (events[i])

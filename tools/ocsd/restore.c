@@ -155,7 +155,8 @@ static void restore_marks(struct restoring *restoring)
 
 		ocs_copy_name(mark.pod, db_text(query, 0));
 		snprintf(mark.reason, sizeof(mark.reason), "%s", db_text(query, 5));
-		took(restoring, ocs_mark_set(restoring->store->recorder, &mark, 0, &restoring->error),
+		took(restoring,
+		     ocs_mark_set(restoring->store->recorder, &mark, 0, &restoring->error),
 		     "a mark in pod", mark.pod);
 	}
 }
@@ -174,7 +175,8 @@ static void restore_pairs(struct restoring *restoring, uint32_t slice_id, const 
 
 		piece.size = sqlite3_column_bytes(query, 2);
 		ocs_copy_name(piece.sw, db_text(query, 1));
-		err = ocs_restore_pairs(restoring->store->recorder, &piece, name, &restoring->error);
+		err = ocs_restore_pairs(restoring->store->recorder, &piece, name,
+					&restoring->error);
 		if (err && name)
 			ocs_error_prefix(&restoring->error, "slice %s", name);
 		took(restoring, err, "circuits on", piece.sw);
@@ -184,8 +186,9 @@ static void restore_pairs(struct restoring *restoring, uint32_t slice_id, const 
 static void restore_slices(struct restoring *restoring)
 {
 	struct db *db = &restoring->store->db;
-	sqlite3_stmt *query = db_query(db, "SELECT id, name, pod, owner, topology, x, y, z, digest, "
-					   "created, heal, ttl, expires FROM slices ORDER BY id");
+	sqlite3_stmt *query = db_query(db,
+				       "SELECT id, name, pod, owner, topology, x, y, z, digest, "
+				       "created, heal, ttl, expires FROM slices ORDER BY id");
 
 	while (db_row(db, query)) {
 		struct ocs_slice slice = { .id = sqlite3_column_int64(query, 0),

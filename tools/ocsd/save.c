@@ -22,9 +22,10 @@ static void save_slice(struct db *db, const struct ocs_slice *slice)
 static void save_pairs(struct db *db, const struct ocs_state_piece *piece, uint32_t slice_id)
 {
 	if (piece->size)
-		db_run(db, "INSERT INTO pairs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
-			   "SET pairs = excluded.pairs WHERE pairs != excluded.pairs", NUMBER(slice_id),
-		       NUMBER(piece->kind), TEXT(piece->sw), NUMBER(piece->index),
+		db_run(db,
+		       "INSERT INTO pairs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
+		       "SET pairs = excluded.pairs WHERE pairs != excluded.pairs",
+		       NUMBER(slice_id), NUMBER(piece->kind), TEXT(piece->sw), NUMBER(piece->index),
 		       BLOB(piece->pairs, piece->size));
 	else
 		db_run(db, "DELETE FROM pairs WHERE (slice, piece, switch, part) = (?, ?, ?, ?)",
@@ -102,8 +103,8 @@ static void move_cable(struct ocs_snapshot *pod, const struct ocs_record *record
 /* @replace is a port-replace to allow for, or NULL. */
 static void save_pod(struct store *store, const char *name, const struct ocs_record *replace)
 {
-	struct ocs_snapshot *pod = store_look(store, OCS_PART_CABLES | OCS_PART_HOSTS |
-							     OCS_PART_SWITCHES, name);
+	struct ocs_snapshot *pod =
+		store_look(store, OCS_PART_CABLES | OCS_PART_HOSTS | OCS_PART_SWITCHES, name);
 	struct db *db = &store->db;
 	struct ocs_error error;
 	char *text = NULL;

@@ -71,9 +71,9 @@ struct ocs_snapshot *store_look(struct store *store, unsigned int parts, const c
 struct ocs_member *store_members(struct store *store, uint32_t slice_id, size_t *count)
 {
 	struct db *db = &store->db;
-	sqlite3_stmt *query = db_query(db,
-				       "SELECT cube, chips FROM members WHERE slice = ? ORDER BY place",
-				       NUMBER(slice_id));
+	sqlite3_stmt *query =
+		db_query(db, "SELECT cube, chips FROM members WHERE slice = ? ORDER BY place",
+			 NUMBER(slice_id));
 	struct ocs_member *members = NULL;
 	struct ocs_error error;
 
