@@ -107,7 +107,7 @@ int ocs_cube_check(const struct ocs_member *member, const struct ocs_slice *slic
 	u64 wanted = member->chips;
 	struct hold hold;
 
-	if (slice->wired & ~cube->cabled)
+	if (claim != OCS_CLAIM_AS_FOUND && slice->wired & ~cube->cabled)
 		return ocs_refuse(extack, attr, -EINVAL,
 				  "a cube lacks cables that the shape needs");
 	for (u64 chips = member->chips & cube->used; chips; chips &= chips - 1)

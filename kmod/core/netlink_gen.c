@@ -397,6 +397,7 @@ const struct nla_policy ocs_slice_restore_nl_policy[OCS_A_EXPIRES + 1] = {
 	[OCS_A_OWNER] = { .type = NLA_NUL_STRING, .len = 63, },
 	[OCS_A_TOPOLOGY] = NLA_POLICY_MAX(NLA_U8, 3),
 	[OCS_A_SHAPE] = NLA_POLICY_NESTED(ocs_xyz_nl_policy),
+	[OCS_A_AXES] = NLA_POLICY_NESTED(ocs_xyz_nl_policy),
 	[OCS_A_MEMBER] = NLA_POLICY_NESTED(ocs_member_nl_policy),
 	[OCS_A_DIGEST] = { .type = NLA_U64, },
 	[OCS_A_TIME] = { .type = NLA_U64, },

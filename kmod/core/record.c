@@ -78,25 +78,30 @@ static int put_pair(struct sk_buff *skb, u16 a, u16 b)
 	return nla_append(skb, sizeof(pair), pair);
 }
 
+static const struct ocs_slice *owner_of(const struct subject *subject, const struct ocs_port *a)
+{
+	return ocs_txn_will_want(subject->txn, a) == a->want ? a->slice : subject->txn->slice;
+}
+
 static int put_circuit(struct sk_buff *skb, const struct subject *subject, const struct ocs_port *a)
 {
 	u16 b = ocs_txn_will_want(subject->txn, a);
 
-	if (!b || (b == a->want ? a->slice : subject->txn->slice) != subject->owner)
-		return 0;
-	return put_pair(skb, a->number, b);
+	return b && owner_of(subject, a) == subject->owner ? put_pair(skb, a->number, b) : 0;
 }
 
 static int put_doubts(struct sk_buff *skb, const struct subject *subject, const struct ocs_port *a)
 {
-	u16 want = ocs_txn_will_want(subject->txn, a);
-	u16 next = ocs_txn_will_want(a->txn, a);
+	const struct ocs_slice *owner = owner_of(subject, a);
+	u16 saved = !owner || is_worth_saving(owner) ? ocs_txn_will_want(subject->txn, a) : 0;
+	/* Where a change may take it: on, or back if its outcome is saved and not yet confirmed. */
+	u16 other = a->txn == subject->txn ? a->want : ocs_txn_will_want(a->txn, a);
 	/* Foreign circuits must never be in doubt, not even those about to be adopted. */
 	const u16 doubts[] = { a->ours ? a->peer : 0, a->maybe != a->peer ? a->maybe : 0,
-			       next != a->peer && next != a->maybe ? next : 0 };
+			       other != a->peer && other != a->maybe ? other : 0 };
 
 	for (int i = 0; i < ARRAY_SIZE(doubts); i++)
-		if (doubts[i] && doubts[i] != want && put_pair(skb, a->number, doubts[i]))
+		if (doubts[i] && doubts[i] != saved && put_pair(skb, a->number, doubts[i]))
 			return -EMSGSIZE;
 	return 0;
 }
@@ -181,6 +186,21 @@ static bool has_message(const struct subject *subject, const struct ocs_dump *du
 	}
 }
 
+/* A slice that is saved whole replaces nothing, so it needs no empty pieces. */
+static bool is_needless(const struct ocs_dump *dump)
+{
+	if (!dump->slice || piece_at(dump) != OCS_PIECE_CIRCUITS)
+		return false;
+	for (u32 i = 1; i <= PORTS_A_PIECE; i++) {
+		const struct ocs_port *a = ocs_port(switch_at(dump), OCS_SIDE_A,
+						    dump->inner * PORTS_A_PIECE + i);
+
+		if (a && a->slice == dump->slice)
+			return false;
+	}
+	return true;
+}
+
 static bool piece_next(struct ocs_dump *dump, struct ocs_cursor *at)
 {
 	const struct subject subject = subject_of(dump);
@@ -189,8 +209,9 @@ static bool piece_next(struct ocs_dump *dump, struct ocs_cursor *at)
 	for (; piece_at(dump) <= OCS_PIECE_BLOCKS; dump->inner = 0) {
 		bool wanted = subject.pieces & BIT(piece_at(dump));
 
-		if (wanted && has_message(&subject, dump))
-			return true;
+		for (; wanted && has_message(&subject, dump); dump->inner++)
+			if (!is_needless(dump))
+				return true;
 		if (wanted && piece_at(dump) >= OCS_PIECE_CIRCUITS)
 			dump->outer++;
 		else
@@ -247,8 +268,11 @@ static int put_ports(struct sk_buff *skb, const struct ocs_txn *txn)
 static int record_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 {
 	const struct ocs_txn *txn = at->obj;
-	const struct ocs_result *result = txn->result;
+	const struct ocs_result *result = txn ? txn->result : NULL;
 
+	/* A reply, unlike a refusal, is queued under the lock, so no later signal can pass it. */
+	if (!txn)
+		return ocs_put_stamp(skb);
 	if (txn->slice && (nla_put_string(skb, OCS_A_SLICE, txn->slice->name) ||
 			   nla_put_u32(skb, OCS_A_SLICE_ID, txn->slice->id) ||
 			   ocs_put_text(skb, OCS_A_OWNER, txn->slice->owner)))
@@ -275,7 +299,7 @@ static int record_find(struct genl_info *info, struct ocs_cursor *at)
 	if (info->attrs[OCS_A_SLICE] || info->attrs[OCS_A_SWITCH])
 		return ocs_refuse(info->extack, NULL, -EINVAL, "only a dump takes a filter");
 	at->obj = ocs_recorder_next();
-	return at->obj ? 0 : ocs_refuse(info->extack, NULL, -ENOENT, "no change waits");
+	return 0;
 }
 
 static const struct ocs_view record_view = {

@@ -22,6 +22,8 @@ static u32 recorder;
 static char *path;
 /* It has been told that a change waits, and has not asked since. */
 static bool signalled;
+/* In jiffies; or when a change began to wait, if that is later. */
+static unsigned long last_answer;
 static LIST_HEAD(unrecorded);
 static DECLARE_DELAYED_WORK(timer, give_up);
 
@@ -79,7 +81,8 @@ static void wake_recorder(void)
 
 void ocs_recorder_offer(struct ocs_txn *txn)
 {
-	txn->patience = jiffies + PATIENCE;
+	if (!oldest())
+		last_answer = jiffies;
 	list_add_tail(&txn->unrecorded, &unrecorded);
 	queue_delayed_work(ocs.wq, &timer, HZ);
 	wake_recorder();
@@ -89,7 +92,7 @@ void ocs_recorder_offer(struct ocs_txn *txn)
 static void give_up(struct work_struct *work)
 {
 	mutex_lock(&ocs.lock);
-	while (oldest() && time_after_eq(jiffies, oldest()->patience))
+	while (oldest() && time_after_eq(jiffies, last_answer + PATIENCE))
 		ocs_txn_resume(oldest(), "ocsd did not answer in time");
 	if (oldest()) {
 		queue_delayed_work(ocs.wq, &timer, HZ);
@@ -122,6 +125,8 @@ static int record_set(struct genl_info *info)
 		ocs_txn_resume(txn, NULL);
 	else
 		ocs_txn_resume(txn, nla_len(reason) > 1 ? nla_data(reason) : "no reason given");
+	/* A recorder that answers is not silent, however long the queue. */
+	last_answer = jiffies;
 	return 0;
 }
 

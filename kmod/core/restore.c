@@ -42,6 +42,28 @@ static int switch_restore(struct genl_info *info)
 
 OCS_NL_CHANGE(switch_restore)
 
+/* The pod may have gained cables since, on an axis that a new torus would now prefer. */
+static int restore_axes(struct ocs_slice *slice, struct genl_info *info)
+{
+	const struct nlattr *nest = info->attrs[OCS_A_AXES];
+	u32 seen = 0;
+
+	if (!nest || !slice->wired)
+		return 0;
+	slice->wired = 0;
+	for (int i = 0; i < OCS_AXES; i++) {
+		const struct nlattr *axis = nla_find_nested(nest, OCS_A_XYZ_X + i);
+
+		slice->axes[i] = axis ? min_t(u32, nla_get_u32(axis), OCS_AXES) : OCS_AXES;
+		seen |= BIT(slice->axes[i]);
+		if (slice->shape[i] > 1)
+			slice->wired |= BIT(slice->axes[i]);
+	}
+	if (seen != GENMASK(OCS_AXES - 1, 0))
+		return ocs_refuse(info->extack, nest, -EINVAL, "the axes are not 0, 1 and 2");
+	return 0;
+}
+
 static int add_restored(struct ocs_slice *slice, struct genl_info *info)
 {
 	const struct nlattr *id = info->attrs[OCS_A_SLICE_ID],
@@ -50,6 +72,7 @@ static int add_restored(struct ocs_slice *slice, struct genl_info *info)
 	struct ocs_switch *sw;
 	unsigned long i;
 
+	err = err ?: restore_axes(slice, info);
 	if (err)
 		return err;
 	if (id && !xa_load(&ocs.slices, nla_get_u32(id)))
@@ -104,6 +127,7 @@ static void restore_end_of(struct ocs_port *port, const struct ocs_port *other,
 	if (piece == OCS_PIECE_BLOCKS) {
 		port->shut = true;
 		port->our_block = true;
+		port->sw->unchecked = true;
 	} else if (piece == OCS_PIECE_CIRCUITS) {
 		if (slice && port->side == OCS_SIDE_A)
 			slice->n_circuits += !port->want;
@@ -112,7 +136,11 @@ static void restore_end_of(struct ocs_port *port, const struct ocs_port *other,
 		if (!port->sw->read_at)
 			port->peer = other->number;
 	} else if (!port->sw->read_at) {
-		port->maybe = port->maybe ?: other->number;
+		/* A leftover, and perhaps the circuit that was to replace it. */
+		if (!port->maybe)
+			port->maybe = other->number;
+		else if (!port->peer && port->maybe != other->number)
+			port->peer = other->number;
 	}
 	port->unsure |= !port->sw->read_at;
 	port->ours |= other && port->peer == other->number;
@@ -191,7 +219,11 @@ void ocs_restore_check(struct ocs_switch *sw)
 	ocs_for_each_port(port, sw) {
 		struct ocs_slice *user = ocs_port_user(port);
 
-		if (user && user->restored && ocs_port_is_foreign(port)) {
+		if (!ocs_port_is_foreign(port))
+			continue;
+		/* A saved block must not darken a circuit that was made since. */
+		port->shut &= port->blocked;
+		if (user && user->restored) {
 			user->conflict = true;
 			ocs_slice_review_later(user);
 		}

@@ -115,7 +115,6 @@ struct ocs_actor {
  * struct ocs_txn - one change on its way to the hardware
  * @running: in the list of running transactions
  * @unrecorded: in the list of those that wait for the recorder
- * @patience: when that wait ends, in jiffies
  * @actor: for the history
  * @ops: for its kind, or NULL
  * @data: for @ops
@@ -140,7 +139,6 @@ struct ocs_actor {
 struct ocs_txn {
 	struct list_head running;
 	struct list_head unrecorded;
-	unsigned long patience;
 	struct ocs_actor actor;
 	const struct ocs_txn_ops *ops;
 	void *data;

@@ -44,8 +44,13 @@ static int take_record(const struct nlmsghdr *reply, void *record)
 /* The signal has no sequence number, so reading the reply passes over it. */
 int ocs_record_next(struct ocs_client *client, struct ocs_record *record, struct ocs_error *error)
 {
+	int err;
+
 	ocs_begin(client, OCS_CMD_RECORD_GET, 0);
-	return ocs_ask(client, take_record, record, error);
+	err = ocs_ask(client, take_record, record, error);
+	if (!err && !record->transaction)
+		return ocs_fail(error, -EAGAIN, "no change waits");
+	return err;
 }
 
 struct piece_reader {
@@ -130,6 +135,7 @@ int ocs_restore_slice(struct ocs_client *client, const struct ocs_slice *slice,
 	mnl_attr_put_u8(client->request, OCS_A_TOPOLOGY, slice->topology);
 	if (slice->topology != OCS_TOPOLOGY_GRAPH)
 		ocs_put_xyz(client, OCS_A_SHAPE, slice->shape);
+	ocs_put_xyz(client, OCS_A_AXES, slice->axes);
 	mnl_attr_put_u64(client->request, OCS_A_DIGEST, slice->digest);
 	mnl_attr_put_u64(client->request, OCS_A_TIME, slice->created);
 	ocs_put_flag(client, OCS_A_HEAL, slice->heal);
@@ -163,5 +169,6 @@ int ocs_slice_expire(struct ocs_client *client, const struct ocs_slice *slice,
 		     struct ocs_error *error)
 {
 	begin_named(client, OCS_CMD_SLICE_DEL, slice);
+	ocs_put_flag(client, OCS_A_FORCE, true);
 	return ocs_commit(client, error);
 }

@@ -33,7 +33,8 @@ static const char schema[] =
 	"  health INTEGER, reason TEXT, time INTEGER);"
 	"CREATE TABLE slices (id INTEGER PRIMARY KEY, name TEXT UNIQUE, pod TEXT, owner TEXT,"
 	"  topology INTEGER, x INTEGER, y INTEGER, z INTEGER, digest INTEGER, created INTEGER,"
-	"  heal INTEGER, ttl INTEGER, expires INTEGER);"
+	"  heal INTEGER, ttl INTEGER, expires INTEGER, x_axis INTEGER, y_axis INTEGER,"
+	"  z_axis INTEGER);"
 	"CREATE TABLE members (slice INTEGER, place INTEGER, cube INTEGER, chips INTEGER,"
 	"  PRIMARY KEY (slice, place)) WITHOUT ROWID;"
 	"CREATE TABLE pairs (slice INTEGER, piece INTEGER, switch TEXT, part INTEGER, pairs BLOB,"
@@ -113,8 +114,9 @@ sqlite3_stmt *db_bind(struct db *db, const char *sql, const struct db_value *val
 	while (i < DB_MAX_STATEMENTS - 1 && db->texts[i] && db->texts[i] != sql)
 		i++;
 	slot += i;
-	if (!db->err && db->texts[i] != sql) {
-		sqlite3_finalize(*slot);
+	if (db->texts[i] && db->texts[i] != sql)
+		refuse(db, "too many kinds of statement");
+	if (!db->err && !db->texts[i]) {
 		db->texts[i] = check(db, sqlite3_prepare_v2(db->sql, sql, -1, slot, NULL)) ? sql
 											   : NULL;
 	}

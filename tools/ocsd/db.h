@@ -10,7 +10,7 @@
 #include <sqlite3.h>
 
 #define DB_DEFAULT_PATH "/var/lib/ocs/state.db"
-#define DB_MAX_STATEMENTS 64
+#define DB_MAX_STATEMENTS 128
 
 /**
  * struct db - an open state file

@@ -11,6 +11,11 @@
 /* Work that was refused is tried again on each event, and after this long without one. */
 #define RETRY_MS 60000
 
+struct pause {
+	uint32_t slice_id;
+	uint64_t until;
+};
+
 /**
  * struct keeper - what the thread is told, under @lock, and what it keeps to itself
  * @lock: guards the fields up to @waiting
@@ -22,6 +27,8 @@
  * @heal_limit: the length of @heals
  * @heals: when each of the last swaps began, by the monotonic clock; a ring
  * @oldest: the next of them to give way
+ * @pauses: the slices whose last change was undone, which its own event must not repeat
+ * @n_pauses: the length of @pauses
  * @complaint: the last one, so that it is not logged again
  */
 static struct keeper {
@@ -34,6 +41,8 @@ static struct keeper {
 	uint32_t heal_limit;
 	uint64_t *heals;
 	uint32_t oldest;
+	struct pause *pauses;
+	size_t n_pauses;
 	struct ocs_error complaint;
 } keeper = { .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER };
 
@@ -50,6 +59,35 @@ static void count_heal(void)
 {
 	keeper.heals[keeper.oldest] = steady_ms();
 	keeper.oldest = (keeper.oldest + 1) % keeper.heal_limit;
+}
+
+static void pause_slice(const struct ocs_slice *slice)
+{
+	struct pause *pause = OCS_PUSH(keeper.pauses, keeper.n_pauses);
+
+	if (pause)
+		*pause = (struct pause){ slice->id, steady_ms() + RETRY_MS };
+}
+
+static bool is_paused(const struct ocs_slice *slice)
+{
+	for (size_t i = keeper.n_pauses; i-- > 0;) {
+		if (keeper.pauses[i].until <= steady_ms())
+			keeper.pauses[i] = keeper.pauses[--keeper.n_pauses];
+		else if (keeper.pauses[i].slice_id == slice->id)
+			return true;
+	}
+	return false;
+}
+
+static uint64_t active_since(void)
+{
+	uint64_t since;
+
+	pthread_mutex_lock(&keeper.lock);
+	since = keeper.active_since;
+	pthread_mutex_unlock(&keeper.lock);
+	return since;
 }
 
 /* Returns how long to wait. */
@@ -86,23 +124,28 @@ static uint64_t heal(struct ocs_client *client, const struct ocs_slice *slice)
 		return complain("heal", slice, &error);
 	}
 
-	count_heal();
 	request.flags = 0;
 	err = ocs_slice_swap(client, &request, &result, &error);
 	ocs_result_release(&result);
-	if (err)
+	if (err != -ECANCELED)
+		count_heal();
+	if (err) {
+		pause_slice(slice);
 		return complain("heal", slice, &error);
+	}
 	log_info("healed %s", slice->name);
 	return UINT64_MAX;
 }
 
-/* Likewise. Nobody could renew during an outage, so the grace runs from @since. */
-static uint64_t expire(struct ocs_client *client, const struct ocs_slice *slice, uint64_t since)
+/* Likewise. Nobody could renew during an outage, so the grace runs from its end. */
+static uint64_t expire(struct ocs_client *client, const struct ocs_slice *slice)
 {
-	uint64_t now = ocs_now(), up = steady_ms() - since, left = 0;
+	uint64_t since = active_since(), now = ocs_now(), up = steady_ms() - since, left = 0;
 	struct ocs_error error;
 	int err;
 
+	if (!since)
+		return UINT64_MAX;
 	if (slice->expires > now)
 		left = slice->expires - now;
 	/* A lease that began since then has had its whole length. */
@@ -113,14 +156,16 @@ static uint64_t expire(struct ocs_client *client, const struct ocs_slice *slice,
 
 	prctl(PR_SET_NAME, EXPIRER);
 	err = ocs_slice_expire(client, slice, &error);
-	if (err && err != -ESTALE && err != -ENOENT)
+	if (err && err != -ESTALE && err != -ENOENT) {
+		pause_slice(slice);
 		return complain("end the lease of", slice, &error);
+	}
 	if (!err)
 		log_info("deleted %s, whose lease had ended", slice->name);
 	return UINT64_MAX;
 }
 
-static uint64_t make_round(uint64_t since, bool *refused)
+static uint64_t make_round(bool *refused)
 {
 	const struct ocs_query query = { .parts = OCS_PART_SLICES };
 	uint64_t wait = UINT64_MAX, later;
@@ -132,8 +177,12 @@ static uint64_t make_round(uint64_t since, bool *refused)
 	for (size_t i = 0; all && i < all->n_slices; i++) {
 		const struct ocs_slice *slice = &all->slices[i];
 
+		if (is_paused(slice)) {
+			*refused = true;
+			continue;
+		}
 		if (slice->ttl) {
-			later = expire(client, slice, since);
+			later = expire(client, slice);
 			wait = MIN(wait, later);
 		}
 		/* A slice that is being changed does not show whether it has failed. */
@@ -170,7 +219,7 @@ static void *run(void *unused)
 		since = keeper.active_since;
 		keeper.waiting = true;
 		pthread_mutex_unlock(&keeper.lock);
-		wait = since ? make_round(since, &refused) : UINT64_MAX;
+		wait = since ? make_round(&refused) : UINT64_MAX;
 		pthread_mutex_lock(&keeper.lock);
 		keeper.waiting = refused;
 	}

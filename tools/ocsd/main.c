@@ -131,7 +131,7 @@ static int run(struct daemon *daemon)
 
 	if (recorder_has_failed(daemon->recorder))
 		daemon->status = EXIT_FAILURE;
-	recorder_stop(daemon->recorder);
+	recorder_finish(daemon->recorder);
 	recorder_free(daemon->recorder);
 	event_free(daemon->events);
 	event_free(interrupt);

@@ -4,6 +4,7 @@
  * switches, save what the kernel then has, and from there on save each change.
  */
 #include <stdio.h>
+#include <sys/time.h>
 
 #include "state.h"
 
@@ -53,6 +54,16 @@ static void after(struct event *timer, uint64_t ms)
 	evtimer_add(timer, &delay);
 }
 
+static void soon(struct event *timer, uint64_t ms)
+{
+	struct timeval due, limit, delay = timeval_of(ms);
+
+	gettimeofday(&limit, NULL);
+	timeradd(&limit, &delay, &limit);
+	if (!evtimer_pending(timer, &due) || timercmp(&due, &limit, >))
+		after(timer, ms);
+}
+
 static void try_later(struct recorder *recorder, void (*step)(struct recorder *recorder),
 		      const char *doing, const struct ocs_error *error)
 {
@@ -99,6 +110,14 @@ static int serve_one(struct recorder *recorder, const struct ocs_record *record,
 		make_reason(reason, error->message);
 	}
 	err = ocs_record_answer(recorder->store->recorder, record, refused ? reason : NULL, error);
+	/* Nobody could renew a lease meanwhile. */
+	if (refused)
+		keeper_set_active(true);
+	/* The circuits that it broke were in doubt until this answer. */
+	if (record->stage == OCS_STAGE_OUTCOME && record->removed)
+		soon(recorder->doubts, DOUBTS_SOON_MS);
+	if (record->change == OCS_CHANGE_SWITCH_FENCE)
+		save_fences(recorder->store);
 	if (has_lease)
 		keeper_wake(false);
 	return err;
@@ -112,7 +131,7 @@ static void on_records(evutil_socket_t fd, short what, void *data)
 	int err;
 
 	err = ocs_record_next(recorder->store->recorder, &record, &error);
-	if (err == -ENOENT) {
+	if (err == -EAGAIN) {
 		hooks_run(recorder->hooks);
 	} else if (!err && !serve_one(recorder, &record, &error)) {
 		/* One a turn of the loop, so that the switches are not kept waiting. */
@@ -145,7 +164,11 @@ static void become_ready(struct recorder *recorder)
 	struct ocs_error error;
 
 	if (save_everything(store, &error)) {
-		try_later(recorder, become_ready, "save the state", &error);
+		/* An overrun may have hidden a reload, and then all starts again. */
+		bool gone = ocs_recorder_get(store->client, &post, &(struct ocs_error){}) ||
+			    post.load_id != store->load_id;
+
+		try_later(recorder, gone ? recorder_start : become_ready, "save the state", &error);
 		return;
 	}
 	if (ocs_recorder_set(store->recorder, &post, &error)) {
@@ -154,10 +177,10 @@ static void become_ready(struct recorder *recorder)
 	}
 	recorder->ready = true;
 	*recorder->complaint.message = '\0';
+	log_info("ready");
 	keeper_set_active(true);
 	after(recorder->doubts, DOUBTS_SOON_MS);
 	after(recorder->usage, USAGE_MS);
-	log_info("ready");
 }
 
 /* Not from within the switches' own call, since a failure may have to stop them. */
@@ -282,21 +305,9 @@ static void notice_transaction(struct recorder *recorder, const struct ocs_trans
 		return;
 	if (ended->outcome != OCS_OUTCOME_DONE || ended->faults.count) {
 		history_end(recorder->store, ended);
-		after(recorder->doubts, DOUBTS_SOON_MS);
+		soon(recorder->doubts, DOUBTS_SOON_MS);
 	}
 	keeper_wake(ended->slice_state != OCS_SLICE_STATE_FAILED);
-}
-
-static void notice_switch(struct recorder *recorder, const struct ocs_switch *sw)
-{
-	struct db *db = &recorder->store->db;
-
-	if (sw->state != OCS_SWITCH_STATE_UP)
-		return;
-	db_begin(db);
-	db_run(db, "UPDATE switches SET fenced = 0 WHERE name = ? AND fenced", TEXT(sw->name));
-	store_commit_or_warn(recorder->store, "that a fence has ended");
-	keeper_wake(true);
 }
 
 void recorder_notice(struct recorder *recorder, const struct ocs_event *event)
@@ -307,25 +318,36 @@ void recorder_notice(struct recorder *recorder, const struct ocs_event *event)
 	if (!recorder->ready)
 		return;
 	/* However many changes come, a sample a second is enough. */
-	if (!evtimer_pending(recorder->usage, NULL))
-		after(recorder->usage, USAGE_MS);
+	soon(recorder->usage, USAGE_MS);
 	if (event->kind == OCS_EVENT_TRANSACTION) {
 		notice_transaction(recorder, &event->transaction);
 	} else if (event->kind == OCS_EVENT_SWITCH) {
-		notice_switch(recorder, &event->sw);
+		if (event->sw.state == OCS_SWITCH_STATE_UP)
+			save_fences(store);
+		keeper_wake(true);
 	} else if (event->kind == OCS_EVENT_POD && event->pod.firmware) {
 		save_provided_pod(store, event->pod.name);
 	} else if (event->kind == OCS_EVENT_OVERRUN) {
 		db_begin(&store->db);
 		history_catch_up(store);
 		store_commit_or_warn(store, "the history");
+		save_fences(store);
 		/* This also finds a reload that the overrun hid. */
 		after(recorder->doubts, 0);
 		keeper_wake(false);
+	} else if (event->kind == OCS_EVENT_MARK) {
+		keeper_wake(event->mark.health != OCS_HEALTH_FAILED);
 	} else {
-		keeper_wake(event->kind != OCS_EVENT_SLICE ||
-			    event->slice.state != OCS_SLICE_STATE_FAILED);
+		keeper_wake(true);
 	}
+}
+
+void recorder_finish(struct recorder *recorder)
+{
+	/* So that a copy of the file names no circuit that is gone. */
+	if (recorder->ready)
+		save_doubts(recorder->store);
+	recorder_stop(recorder);
 }
 
 bool recorder_has_failed(const struct recorder *recorder)

@@ -188,7 +188,8 @@ static void restore_slices(struct restoring *restoring)
 	struct db *db = &restoring->store->db;
 	sqlite3_stmt *query = db_query(db,
 				       "SELECT id, name, pod, owner, topology, x, y, z, digest, "
-				       "created, heal, ttl, expires FROM slices ORDER BY id");
+				       "created, heal, ttl, expires, x_axis, y_axis, z_axis "
+				       "FROM slices ORDER BY id");
 
 	while (db_row(db, query)) {
 		struct ocs_slice slice = { .id = sqlite3_column_int64(query, 0),
@@ -204,8 +205,10 @@ static void restore_slices(struct restoring *restoring)
 		ocs_copy_name(slice.name, db_text(query, 1));
 		ocs_copy_name(slice.pod, db_text(query, 2));
 		ocs_copy_name(slice.owner, db_text(query, 3));
-		for (int i = 0; i < OCS_AXES; i++)
+		for (int i = 0; i < OCS_AXES; i++) {
 			slice.shape[i] = sqlite3_column_int(query, 5 + i);
+			slice.axes[i] = sqlite3_column_int(query, 13 + i);
+		}
 		slice.members = store_members(restoring->store, slice.id, &count);
 		slice.n_members = count;
 		err = ocs_restore_slice(restoring->store->recorder, &slice, &restoring->error);

@@ -11,11 +11,12 @@ static void save_mark(struct db *db, const struct ocs_mark *mark)
 
 static void save_slice(struct db *db, const struct ocs_slice *slice)
 {
-	db_run(db, "REPLACE INTO slices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	db_run(db, "REPLACE INTO slices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 	       NUMBER(slice->id), TEXT(slice->name), TEXT(slice->pod), TEXT(slice->owner),
 	       NUMBER(slice->topology), NUMBER(slice->shape[0]), NUMBER(slice->shape[1]),
 	       NUMBER(slice->shape[2]), NUMBER(slice->digest), NUMBER(slice->created),
-	       NUMBER(slice->heal), NUMBER(slice->ttl), NUMBER(slice->expires));
+	       NUMBER(slice->heal), NUMBER(slice->ttl), NUMBER(slice->expires),
+	       NUMBER(slice->axes[0]), NUMBER(slice->axes[1]), NUMBER(slice->axes[2]));
 	db_run(db, "DELETE FROM members WHERE slice = ?", NUMBER(slice->id));
 }
 
@@ -239,6 +240,16 @@ int save_everything(struct store *store, struct ocs_error *error)
 	db_run(db, "UPDATE meta SET load_id = ?, last_slice_id = ?, last_transaction = 0",
 	       NUMBER(store->load_id), NUMBER(kernel.last_slice_id));
 	return db_commit(db, error);
+}
+
+void save_fences(struct store *store)
+{
+	struct db *db = &store->db;
+
+	db_begin(db);
+	if (db_number(db, db_query(db, "SELECT count(*) FROM switches WHERE fenced")))
+		save_all_switches(store);
+	store_commit_or_warn(store, "which fences have ended");
 }
 
 void save_provided_pod(struct store *store, const char *name)

@@ -62,6 +62,7 @@ struct ocs_member *store_members(struct store *store, uint32_t slice_id, size_t 
 int save_record(struct store *store, const struct ocs_record *record, bool *has_lease,
 		struct ocs_error *error);
 int save_everything(struct store *store, struct ocs_error *error);
+void save_fences(struct store *store);
 void save_provided_pod(struct store *store, const char *name);
 /* Forget the doubts that the kernel has settled. Returns true if some are left. */
 bool save_doubts(struct store *store);
@@ -102,6 +103,8 @@ struct recorder *recorder_new(struct event_base *base, struct store *store);
 void recorder_free(struct recorder *recorder);
 void recorder_start(struct recorder *recorder);
 void recorder_stop(struct recorder *recorder);
+/* recorder_stop() for good, with the module still there. */
+void recorder_finish(struct recorder *recorder);
 void recorder_notice(struct recorder *recorder, const struct ocs_event *event);
 /* It has ended the loop because it cannot go on. */
 bool recorder_has_failed(const struct recorder *recorder);

@@ -779,7 +779,8 @@ operations:
     -
       name: record-get
       doc: |
-        For the recorder: get the change that has waited longest for it. It is sent
+        For the recorder: get the change that has waited longest for it; the reply has
+        no transaction-id if none does. The recorder is sent
         an empty record-get when one begins to wait. The dump has the pieces to
         save for that change or, with a filter, those of a slice or a switch.
       attribute-set: ocs
@@ -789,7 +790,7 @@ operations:
           attributes: [slice, switch]
         reply:
           attributes: [transaction-id, change, stage, pod, slice, slice-id, owner, added, removed,
-                       switch, side, port, peer, uid, pid, program]
+                       switch, side, port, peer, uid, pid, program, generation, load-id]
       dump:  # filters: [slice, switch]
         reply:
           attributes: [piece, generation, load-id, pod, slice, slice-id, owner, topology, shape,
@@ -819,8 +820,8 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [pod, slice, slice-id, owner, topology, shape, member, digest, time, heal,
-                       ttl, expires]
+          attributes: [pod, slice, slice-id, owner, topology, shape, axes, member, digest, time,
+                       heal, ttl, expires]
     -
       name: wiring-restore
       doc: "While restoring: give back a piece that has pairs; circuits may name their slice."

@@ -91,7 +91,7 @@ int ocs_recorder_set(struct ocs_client *client, struct ocs_recorder *recorder,
 
 /*
  * When ocs_recorder_fd() is readable, and after any other use of the client, call
- * ocs_record_next() until it returns -ENOENT. Answer each record before asking for another.
+ * ocs_record_next() until it returns -EAGAIN. Answer each record before asking for another.
  */
 int ocs_recorder_fd(const struct ocs_client *client);
 int ocs_record_next(struct ocs_client *client, struct ocs_record *record, struct ocs_error *error);
@@ -111,7 +111,7 @@ int ocs_restore_slice(struct ocs_client *client, const struct ocs_slice *slice,
 int ocs_restore_pairs(struct ocs_client *client, const struct ocs_state_piece *piece,
 		      const char *slice, struct ocs_error *error);
 
-/* Delete @slice, unless its lease has been renewed since it was listed: then -ESTALE. */
+/* Delete @slice by force, unless its lease has been renewed since it was listed: then -ESTALE. */
 int ocs_slice_expire(struct ocs_client *client, const struct ocs_slice *slice,
 		     struct ocs_error *error);
 

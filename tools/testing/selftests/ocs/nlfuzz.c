@@ -270,7 +270,7 @@ static void record(void)
 	while (!one_in(16)) {
 		struct reply reply = call(sock, request(ocs.id, OCS_CMD_RECORD_GET, 0));
 
-		if (reply.error)
+		if (!field(&reply, OCS_A_TRANSACTION_ID))
 			return;
 		world.transaction = nla_get_u32(field(&reply, OCS_A_TRANSACTION_ID));
 		world.stage = nla_get_u8(field(&reply, OCS_A_STAGE));
@@ -305,6 +305,9 @@ static void fuzz_once(void)
 		family = below(2) ? &ocs : &sim;
 	} while (cmd > family->last || below(10) >= family->recipes[cmd].weight);
 
+	if (family == &ocs && cmd >= OCS_CMD_RECORDER_SET && cmd <= OCS_CMD_WIRING_RESTORE &&
+	    !world.recording)
+		return;
 	/* What only a recorder may ask would seldom get through by chance. */
 	if (family == &ocs && cmd >= OCS_CMD_SWITCH_RESTORE && cmd <= OCS_CMD_WIRING_RESTORE &&
 	    !one_in(16)) {
@@ -337,6 +340,7 @@ static void build_world(void)
 	world = (struct world){ .size = { 1, 1, 1 }, .calm = true };
 	world.n_cubes = 4 + below(3);
 	world.duplex = below(2);
+	world.recording = !below(3);
 	if (!below(16))
 		world.size[below(3)] = OCS_MAX_CUBE_CHIPS;
 	else

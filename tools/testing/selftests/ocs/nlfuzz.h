@@ -20,6 +20,7 @@ static const char *const slice_names[N_SLICES] = { "graph", "torus", "other" };
  * @n_cubes: in the pod
  * @n_ports: on each side of a switch
  * @duplex: each link end has an A port and a B port
+ * @recording: this round has a recorder at times
  * @calm: the pod is being built, so nothing is to go wrong
  * @transaction: the latest id
  * @stage: the stage that it waits in, if a record-get gave it
@@ -32,6 +33,7 @@ static struct world {
 	uint32_t n_cubes;
 	uint32_t n_ports;
 	bool duplex;
+	bool recording;
 	bool calm;
 	uint32_t transaction;
 	uint8_t stage;

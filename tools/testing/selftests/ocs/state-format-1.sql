@@ -11,7 +11,8 @@ CREATE TABLE marks (id INTEGER PRIMARY KEY, pod TEXT, cube INTEGER, chips INTEGE
   health INTEGER, reason TEXT, time INTEGER);
 CREATE TABLE slices (id INTEGER PRIMARY KEY, name TEXT UNIQUE, pod TEXT, owner TEXT,
   topology INTEGER, x INTEGER, y INTEGER, z INTEGER, digest INTEGER, created INTEGER,
-  heal INTEGER, ttl INTEGER, expires INTEGER);
+  heal INTEGER, ttl INTEGER, expires INTEGER, x_axis INTEGER, y_axis INTEGER,
+  z_axis INTEGER);
 CREATE TABLE members (slice INTEGER, place INTEGER, cube INTEGER, chips INTEGER,
   PRIMARY KEY (slice, place)) WITHOUT ROWID;
 CREATE TABLE pairs (slice INTEGER, piece INTEGER, switch TEXT, part INTEGER, pairs BLOB,
@@ -43,7 +44,7 @@ hosts: {c0/h0: left, c1/h0: right}
 ');
 INSERT INTO marks VALUES (1, 'bench', 2, 1, 2, 'smoke', 1798761600000);
 INSERT INTO slices VALUES (7, 'pair', 'bench', 'ada', 0, 2, 1, 1, 0, 1798761600000, 1, 4000000000,
-  5798761600000);
+  5798761600000, 0, 1, 2);
 INSERT INTO members VALUES (7, 0, 1, 1), (7, 1, 0, 1);
 INSERT INTO pairs VALUES (7, 3, 'ocs0', 0, x'00010004000200030003000200040001'),
   (0, 3, 'ocs0', 0, x'0009000a');

@@ -141,7 +141,9 @@ def test_a_file_older_than_the_switches_moves_nothing():
         lab.preset("2d", cubes=5)
         run("slice create kept --shape 4x4 --on c0")
         run("slice create swapped --shape 4x8 --on c1,c2")
+        run("port block ocs0/5A")
         shutil.copy(lab.config["state"], lab.folder / "old")
+        run("port unblock ocs0/5A")
         run("slice swap swapped c2 --to c4")
         lab.stop()
         mirrors = lab.mock.mirrors()
@@ -157,7 +159,8 @@ def test_a_file_older_than_the_switches_moves_nothing():
         run("switch sync ocs0")
         run("slice delete swapped")
         equal(lab.mock.mirrors(), mirrors)
-        equal(sum(c["origin"] == "foreign" for c in get("circuit list")), 16)
+        equal([c["status"] for c in get("circuit list") if c["origin"] == "foreign"],
+              ["tuned"] * 16)
 
 
 def test_a_silent_switch_keeps_its_leftovers_across_a_reboot():
@@ -180,6 +183,34 @@ def test_a_silent_switch_keeps_its_leftovers_across_a_reboot():
         lab.mock.set("ocs0", offline=False)
         eventually(lambda: origins() == {"slice", "foreign"} and ctl.state("stays") == "active")
         equal(ctl.moved(before, lab.mock.mirrors()), {("ocs0", 2), ("ocs0", 3)})
+
+
+def test_a_test_slice_is_cleared_away_and_a_ring_keeps_its_axis():
+    def load(cubes, cables):
+        run("pod load -", input=f"{{format: 1, name: p, cube: 1x1x1, cubes: {cubes}, cables: {{"
+            + ", ".join(f"{end}: ocs0/{n}A ocs0/{n}B" for n, end in enumerate(cables, 1)) + "}}")
+
+    with Lab() as lab:
+        lab.add("ocs0")
+        lab.start()
+        cables = ["c0 y+", "c0 y-", "c1 y+", "c1 y-"]
+        load(2, cables)
+        run("slice create ring --shape 2x1")
+        load(4, [*cables, "c2 x+", "c2 x-", "c3 x+", "c3 x-"])
+        ring = lab.mock.circuits()
+        # It waits for reports that never come, with its circuits in place.
+        audit = subprocess.Popen("ocsctl pod audit --wait 600".split(), stdout=subprocess.DEVNULL,
+                                 stderr=subprocess.DEVNULL)
+        eventually(lambda: [about["state"] for about in get("slice list")] == ["active"] * 2)
+        lab.kill()
+        audit.kill()
+        audit.wait()
+        assert lab.mock.circuits() > ring
+        reboot(lab)
+        eventually(lambda: lab.mock.circuits() == ring)
+        equal([(about["name"], about["state"]) for about in get("slice list")],
+              [("ring", "active")])
+        run("slice verify ring")
 
 
 def test_a_restart_undoes_a_create_whose_switch_went_first():

@@ -85,6 +85,20 @@ def test_a_failed_member_is_swapped_and_the_hook_hears_of_it():
               ["ocsctl", "ocsd-heal", "ocsd-heal", "ocsctl"])
 
 
+def test_a_heal_that_is_undone_is_not_repeated_at_once():
+    with Lab(heal_limit=2) as lab:
+        lab.preset("lab", cubes=6)
+        run("slice create s --shape 2x1 --heal auto")
+        run("slice create other --shape 1x1 --heal auto")
+        lab.mock.set(match="conn:add", deny=True)
+        run("chip fail c0")
+        lab.expect("cannot heal s")
+        run("chip fail c2")
+        lab.expect("healed other")
+        equal([entry["change"] for entry in get("history --slice s")],
+              ["slice-create", "slice-swap"])
+
+
 def test_a_hook_that_hangs_is_killed_and_a_crash_loses_no_call():
     with Lab(hook_timeout="200ms") as lab:
         hook = Hook(lab)
