@@ -230,7 +230,7 @@ static int take_password(struct switch_config *sw, struct ocs_file text, struct 
 	if (!is_plain_word(text.data, text.size))
 		return ocs_invalid(error, "%.300s must hold only the password: " WORD_RULE,
 				   sw->password_file, MAX_WORD);
-	if (!stat(sw->password_file, &status) && status.st_mode & S_IROTH)
+	if (!stat(sw->password_file, &status) && status.st_mode & 0004)
 		log_warning("anyone can read %s", sw->password_file);
 	sw->password = strndup(text.data, text.size);
 	return sw->password ? 0 : ocs_no_memory(error);

@@ -260,9 +260,11 @@ void link_put_number(struct unit *unit, uint32_t number)
 {
 	char digits[10], *end = digits + sizeof(digits), *first = end;
 
-	do
-		*--first = (char)('0' + number % 10);
-	while (number /= 10);
+	do {
+		first--;
+		*first = (char)('0' + number % 10);
+		number /= 10;
+	} while (number);
 	put(&unit->link, first, end - first);
 }
 

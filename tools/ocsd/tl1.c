@@ -65,7 +65,7 @@ int tl1_log_in(struct unit *unit, step_fn next)
 
 bool tl1_needs_fence(const struct unit *unit)
 {
-	return unit->talk.count && unit->talk.requests->row;
+	return unit->talk.requests && unit->talk.requests->row;
 }
 
 const char *tl1_field(const char *row, const char *key)

@@ -181,7 +181,7 @@ struct link {
 
 /**
  * struct talk - the step under way; it starts afresh with each connection
- * @requests: its commands
+ * @requests: its commands, or NULL
  * @count: the length of @requests
  * @n_answered: how many have a reply
  * @tag: counts the commands before these

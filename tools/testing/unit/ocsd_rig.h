@@ -50,7 +50,7 @@ static FILE *log_stream;
 static char *log_text;
 static size_t log_size;
 
-#define for_each_rig(rig) for (struct rig * (rig) = rigs; (rig) < rigs + n_rigs; (rig)++)
+#define for_each_rig(it) for (struct rig * (it) = rigs; (it) < rigs + n_rigs; (it)++)
 
 #define expect(rig, condition) \
 	do { \

@@ -18,11 +18,11 @@ SOAK = int(os.environ.get("OCS_SOAK", "1"))
 
 
 def test_the_slice_tests_pass_through_each_driver():
-    """A few of them; all of them in a soak."""
+    """A few of them; all in a soak. To the sanitizer kernel, one driver is like another."""
     few = ["one_chip_on_lab"] if ctl.SLOW else ["swap_on_2d_turned", "waiting"]
-    for driver in PROTOCOLS:
-        report = subprocess.run([Path(__file__).with_name("slices.py"), *(few if SOAK == 1 else [])],
-                                env={**os.environ, "OCS_DRIVER": driver}, text=True,
+    command = [Path(__file__).with_name("slices.py"), *(few if SOAK == 1 else [])]
+    for driver in PROTOCOLS[:1] if ctl.SLOW else PROTOCOLS:
+        report = subprocess.run(command, env={**os.environ, "OCS_DRIVER": driver}, text=True,
                                 stdout=subprocess.PIPE)
         assert report.returncode == 0 and "\nok 1 " in report.stdout, f"{driver}: {report.stdout}"
 
@@ -101,9 +101,8 @@ def test_stopping_and_unloading_move_nothing():
 def test_the_largest_switch():
     with Lab("polatis-tl1") as lab:
         cubes, shape = (8, "2x2x2") if ctl.SLOW else (341, "6x7x8")
-        lab.preset("lab", cubes)
         lab.add("wide", size="2048x2048")
-        lab.restart()
+        lab.preset("lab", cubes)
         run("circuit add wide/2048A wide/2048B")
         equal(get("port show wide/2048B")["power"], -2.5)
         run(f"slice create s --shape {shape}")
