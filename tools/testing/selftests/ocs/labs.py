@@ -150,6 +150,8 @@ def test_labels_merge_and_are_pruned():
           [("eth0", mac_of(0, 0)), ("wan", None)])
     run("pod load - --prune", input=POD.format(2))
     assert "interfaces" not in run("pod export")
+    # With no cable on a simulated switch, it would outlast the simulator.
+    run("pod delete")
 
 
 def test_tori_are_adopted_with_no_mirror_moved():

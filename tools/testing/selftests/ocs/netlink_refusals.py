@@ -93,7 +93,11 @@ def test_bad_strings():
             refused("EINVAL", words, "pod-set", {**POD, "pod": name})
             refused("EINVAL", words, "pod-set",
                     {**POD, "host": [{"cube": 0, "index": 0, "name": name}]})
+            refused("EINVAL", words, "switch-new", {**SWITCH, "switch": name}, "ocs_sim")
 
+
+def test_bad_labels():
+    with nothing_changes():
         end, mac = {"cube": 0, "chip": 0, "dir": "x-minus"}, bytes([2, 0, 0, 0, 0, 1])
         for words, *labels in (
                 ("label needs", {}), ("name is", {"interface": "a;b"}),
@@ -105,7 +109,6 @@ def test_bad_strings():
                 ("same MAC", {"mac": mac}, {"cube": 1, "mac": mac})):
             refused("EINVAL", words, "pod-set",
                     {**POD, "label": [{**end, **label} for label in labels]})
-            refused("EINVAL", words, "switch-new", {**SWITCH, "switch": name}, "ocs_sim")
 
 
 def test_unknown_names():
