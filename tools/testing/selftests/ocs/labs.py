@@ -216,4 +216,6 @@ def test_the_manual_page_works_as_written():
         equal(lab.mock.count("forbidden"), 0)
 
 
-ktap.main(globals())
+# The sanitizer kernel gets the tests that reach kernel code of their own.
+ktap.main({name: test for name, test in globals().items()
+           if not ctl.SLOW or name.startswith(("test_labels", "test_tori"))})
