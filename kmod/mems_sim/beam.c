@@ -48,7 +48,7 @@ static u32 root(u32 square)
 
 u32 beam_columns(u32 ports)
 {
-	return root(ports);
+	return max(root(ports), 1U);
 }
 
 static u32 side_of(const struct beam *beam, const struct beam_mirror *mirror)

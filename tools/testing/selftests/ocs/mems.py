@@ -144,6 +144,7 @@ def test_write_only_dacs_leave_ports_unknown_and_untouched():
         before = board.writes()
         board.unbind()
         board.bind()
+        board.track(0)
         equal({(port["unknown"], port["position"]) for port in ports().values()}, {(True, None)})
         equal([ctl.state("ring"), board.written(before)], ["active", set()])
         run("port block mems0/1A --force")

@@ -73,6 +73,17 @@ def test_malformed_attributes():
         refused("EINVAL", "cannot be filtered", "port-get", PORT, how=dump)
 
 
+def test_calibration_keeps_off_ports_that_are_in_use():
+    with nothing_changes():
+        for error, words, pairs in (("EBUSY", "in use", b"\0\1\0\24"),
+                                    ("EINVAL", "twice", b"\0\24\0\24\0\25\0\24"),
+                                    ("EINVAL", "lacks", b"\0\24\0\31"),
+                                    ("EINVAL", "list of pairs", b"\0\24"),
+                                    ("ENOTSUP", "does not calibrate", b"\0\24\0\24")):
+            refused(error, words, "switch-calibrate",
+                    attr("switch", b"ocs0\0") + attr("pairs", pairs))
+
+
 def test_bad_strings():
     mark = attr("cube", u32(1)) + attr("health", b"\2")
     with nothing_changes():
