@@ -61,7 +61,7 @@ def test_paths_tune_in_24_readings_and_hold_under_drift():
         board.set("control", f"drift {steps} {8 * size}")
         board.track(1)
         while board.get("drift_left") != "0":
-            time.sleep(0.3)
+            time.sleep(0.5)
             board.track(0)
             looks.append(good_paths(board))
             board.track(1)
@@ -170,9 +170,10 @@ def test_write_only_dacs_leave_ports_unknown_and_untouched():
 def test_a_dead_mirror_fails_and_the_change_is_undone():
     with plugged(5) as board:
         load_ring(4)
+        # The first change brings the power up, with every mirror parked.
+        run("circuit add mems0/1A mems0/1B")
+        run("circuit delete mems0/1A")
         for fault, port in ("dead", "2A"), ("dead", "3B"), ("deaf", "4B"):
-            run("circuit add mems0/1A mems0/1B")
-            run("circuit delete mems0/1A")
             board.set("control", f"{fault} {port}")
             number = port[:-1]
             contains(run(f"circuit add mems0/{number}A mems0/{number}B", status=1),
