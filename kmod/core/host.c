@@ -102,7 +102,7 @@ char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info 
 			err = err ?: take_host(pod, n_cubes, names, attr, info->extack);
 	if (!err && keep)
 		err = keep_old_names(pod, n_cubes, names);
-	err = err ?: check_unique(names, count, info->extack);
+	err = err ?: check_unique(names, count, info ? info->extack : NULL);
 	if (!err)
 		return names;
 	ocs_hosts_free(names, count);

@@ -171,19 +171,21 @@ static int check_unique(const struct ocs_labels *labels, struct netlink_ext_ack 
 /* The labels after a pod-set: a new table, NULL if there are none, or an ERR_PTR(). */
 struct ocs_labels *ocs_labels_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info *info)
 {
-	const struct ocs_labels *old = info->attrs[OCS_A_PRUNE] ? NULL : pod->labels;
+	struct netlink_ext_ack *extack = info ? info->extack : NULL;
+	const struct ocs_labels *old = info && info->attrs[OCS_A_PRUNE] ? NULL : pod->labels;
 	struct ocs_labels *labels;
 	int err = 0;
 
-	if (!old && !info->attrs[OCS_A_LABEL])
+	if (!old && !(info && info->attrs[OCS_A_LABEL]))
 		return NULL;
 	labels = kvzalloc(struct_size(labels, at, n_cubes * pod->n_ends), GFP_KERNEL);
 	if (!labels)
 		return ERR_PTR(-ENOMEM);
 	labels->count = n_cubes * pod->n_ends;
-	ocs_for_each_attr(attr, OCS_A_LABEL, info)
-		err = err ?: take_label(pod, labels, attr, info->extack);
-	err = err ?: keep_old_labels(old, labels) ?: check_unique(labels, info->extack);
+	if (info)
+		ocs_for_each_attr(attr, OCS_A_LABEL, info)
+			err = err ?: take_label(pod, labels, attr, info->extack);
+	err = err ?: keep_old_labels(old, labels) ?: check_unique(labels, extack);
 	if (!err)
 		return labels;
 	ocs_labels_free(labels);
