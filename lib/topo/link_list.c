@@ -38,10 +38,12 @@ static int read_line(struct list *list, char *line, struct ocs_error *error)
 	const char *bad = NULL;
 	struct pair *pair;
 	bool is_title;
-	char *rest;
+	char *rest = strchr(line, '#');
 
-	line[strcspn(line, "#")] = '\0';
-	is_title = !list->count && !isdigit((unsigned char)line[strspn(line, SEPARATORS)]);
+	/* A spreadsheet's #REF! or #N/A is no comment. */
+	if (rest && !isupper((unsigned char)rest[1]))
+		*rest = '\0';
+	is_title = !list->count && !isdigit((unsigned char)line[strspn(line, SEPARATORS "+-")]);
 	for (char *word = strtok_r(line, SEPARATORS, &rest); word;
 	     word = strtok_r(NULL, SEPARATORS, &rest), n_words++) {
 		if (ocs_whole_number(word, OCS_MAX_GRAPH_CHIPS - 1, &number[n_words % 2]))
@@ -49,8 +51,8 @@ static int read_line(struct list *list, char *line, struct ocs_error *error)
 		else
 			bad = bad ?: word;
 	}
-	/* A word beside one number is more likely a mistyped link than a title. */
-	if (!n_words || (is_title && (n_words != 2 || !n_numbers)))
+	/* A line that is half numbers is more likely a mistyped link than a title. */
+	if (!n_words || (is_title && n_words > 2 * n_numbers))
 		return 0;
 	if (bad)
 		return ocs_invalid(error, "'%.40s' is not a chip number from 0 to %u", bad,
