@@ -48,7 +48,7 @@ static const struct {
 	[OPT_HOST] = { "host", "HOST", "the host that made the report", 0 },
 	[OPT_TOPOLOGY] = { "topology", "graph", "wire the chips for all-to-all throughput", 0 },
 	[OPT_SEED] = { "seed", "S", "the same seed gives the same result (0)", 0 },
-	[OPT_STEPS] = { "steps", "N", "search this long, about 1 ms of CPU a step (up to 300)", 0 },
+	[OPT_STEPS] = { "steps", "N", "search this long, about 1 ms of CPU a step (up to 100)", 0 },
 	[OPT_PRESET] = { "preset", "NAME", "the kind of pod, as for 'sim create' (ironwood)", 0 },
 	[OPT_FAILURES] = { "failures", NULL, "also with failed links, hosts and switches", 0 },
 	[OPT_SECONDS] = { "seconds", "N", "spend up to this long on each bracket", 0 },

@@ -64,7 +64,7 @@ static void print_links(struct call *call, const struct ocs_graph *graph)
 		uint32_t one = ocs_graph_chip_number(graph, graph->edges[i].chip[0]);
 		uint32_t other = ocs_graph_chip_number(graph, graph->edges[i].chip[1]);
 
-		/* The lower comes first, so that a double link cannot look like one from both ends. */
+		/* Lower first, so that a double link cannot pass for one from both ends. */
 		printf(json ? "%s[%u,%u]" : "%s%u %u\n", json && i ? ",\n" : "",
 		       one < other ? one : other, one < other ? other : one);
 	}
@@ -101,7 +101,7 @@ const struct command topo_commands[] = {
 	  .summary = "Print the links of an optimised graph, or of a shape",
 	  .example = "topo generate --cubes 16 --topology graph --seed 1",
 	  .details = "A line is a link, as two chip numbers: 64 x cube + x + 4y + 16z. --avoid\n"
-		     "names dead hosts. --steps 30000 is a long search, and gains under 1%.",
+		     "names dead hosts. --steps 40000 is a long search, and gains under 1%.",
 	  .offline = true },
 	{ "topo", "analyze", "[FILE]", 0, 1,
 	  SHAPES | OPT(SLICE) | OPT(FAILURES) | OPT(SEED) | OPT(SECONDS), topo_analyze,

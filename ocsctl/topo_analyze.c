@@ -5,7 +5,7 @@
 
 #include "ocsctl.h"
 
-#define NARROWEST 1e-4
+#define NARROWEST 0.0001
 #define NARROW_ENOUGH 0.01
 #define MAX_SECONDS 86400
 

@@ -11,15 +11,18 @@
 
 /* Work is counted in about nanoseconds of a core with 512-bit vectors. */
 #define WORK_A_STEP 1e6
-#define DEFAULT_STEPS 300
+#define DEFAULT_STEPS 100
 /* Sweeps over the links of the base, for each run, over the number of runs. */
 #define DEPTH 32
+#define SWEEPS_A_SHIFT 60
 #define MAX_RUNS 4096
 #define WEIGHINGS 4
 /* A flow tells good wirings apart after this many rounds, and well after that many. */
 #define FEWEST_ROUNDS 100
 #define MOST_ROUNDS 400
-#define FLOW_WIDTH 1e-4
+#define FLOW_WIDTH 0.0001
+/* The upper bound settles sooner than the flow, but misses a narrow cut for a long time. */
+#define TRUSTED_RATIO 1.002
 /* With fewer chips in the base, the copies form too regular a pattern. */
 #define SMALL_BASE 16
 
@@ -122,7 +125,7 @@ static int anneal(struct search *search, uint32_t run, unsigned int thread,
 	return 0;
 }
 
-static int find_flow(const struct search *search, const struct ocs_wiring *wiring, double *reached)
+static int find_flow(const struct search *search, const struct ocs_wiring *wiring, double *score)
 {
 	struct ocs_graph *graph = ocs_wiring_graph(wiring);
 	struct ocs_effort effort = { .width = FLOW_WIDTH };
@@ -137,7 +140,7 @@ static int find_flow(const struct search *search, const struct ocs_wiring *wirin
 		effort.rounds = 1 +
 				(uint32_t)(search->routing / round_work(wiring, symmetry.n_orbits));
 		ocs_flow_solve(&flow, &effort);
-		*reached = flow.bracket.lower;
+		*score = fmin(flow.bracket.upper, TRUSTED_RATIO * flow.bracket.lower);
 	}
 	ocs_flow_release(&flow);
 	ocs_symmetry_release(&symmetry);
@@ -183,7 +186,7 @@ static void run_one(void *data, uint32_t run, unsigned int thread)
 	free(found.plugs);
 }
 
-/* The most promising comes first. Returns the chips of the largest. */
+/* The most promising comes first. Returns the largest. */
 static uint32_t list_bases(struct search *search)
 {
 	uint32_t size = ocs_chips_a_cube(&search->wiring.copper->pod), largest = 0;
@@ -194,34 +197,42 @@ static uint32_t list_bases(struct search *search)
 			continue;
 		if (!largest && cubes * size < SMALL_BASE)
 			search->bases[search->n_bases++] = 0;
-		largest = largest ?: cubes * size;
+		largest = largest ?: cubes;
 		search->bases[search->n_bases++] = cubes;
 	}
-	return largest;
+	return largest ?: 1;
 }
 
-/* Many short runs beat few long ones, and the other way round, unless both grow alike. */
+/* More runs and longer ones help alike, until a run has sweeps enough for its few shifts. */
+static uint32_t count_runs(const struct search *search, uint32_t base, double work, double round)
+{
+	const struct ocs_wiring *wiring = &search->wiring;
+	double copies = (double)wiring->n_members / base;
+	double sweep = (wiring->n_plugs + 1.0) / 2 / copies * move_work(wiring, base);
+	double runs = fmax(sqrt(work / sweep / DEPTH) * search->n_bases,
+			   work / (SWEEPS_A_SHIFT * copies * sweep + MOST_ROUNDS * round));
+
+	return (uint32_t)fmin(runs, MAX_RUNS) & ~1U ?: 1;
+}
+
 static void divide_budget(struct search *search)
 {
 	const struct ocs_wiring *wiring = &search->wiring;
 	uint32_t chips = wiring->copper->n_chips, base = list_bases(search);
 	uint32_t size = ocs_chips_a_cube(&wiring->copper->pod);
-	double links = (double)wiring->n_plugs / 2 * base / chips, work, round;
 	bool alike = chips == wiring->n_members * size && !(wiring->n_plugs % wiring->n_members);
+	double round = round_work(wiring, alike && *search->bases ? base * size : chips), work;
 
-	search->steps = search->design->steps ?: MIN(2 * chips, DEFAULT_STEPS);
+	search->steps = search->design->steps ?: MIN(chips, DEFAULT_STEPS);
 	work = search->steps * WORK_A_STEP;
-	search->n_runs =
-		(uint32_t)fmin(sqrt(work / (links * move_work(wiring, base / size)) / DEPTH),
-			       MAX_RUNS);
-	search->n_runs = search->n_runs & ~1U ?: 1;
-	work /= search->n_runs;
-	round = round_work(wiring, alike && *search->bases ? base : chips);
-	if (search->n_runs > 1 && FEWEST_ROUNDS * round <= work / 2)
-		search->routing = fmin(MOST_ROUNDS * round, work / 2);
-	else
+	search->n_runs = count_runs(search, base, work, round);
+	if (search->n_runs > 1 && FEWEST_ROUNDS * round <= work / search->n_runs / 2) {
+		search->routing = fmin(MOST_ROUNDS * round, work / search->n_runs / 2);
+	} else {
 		search->n_bases = 1;
-	search->annealing = work - search->routing;
+		search->n_runs = count_runs(search, base, work, round);
+	}
+	search->annealing = work / search->n_runs - search->routing;
 }
 
 static int optimise(struct search *search, struct ocs_error *error)
