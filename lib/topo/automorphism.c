@@ -133,7 +133,7 @@ static uint64_t refine(struct search *search, uint32_t root)
 		uint32_t chip = search->order[i < count ? i : 2 * count - 1 - i];
 		uint64_t colour = 3 * next[chip] + depth[chip] + 1;
 
-		/* Chips of one depth come in no fixed order, so they must not see each other change. */
+		/* Chips of one depth come in any order, so none may see another change. */
 		ocs_for_each_arc(arc, graph, chip) {
 			uint32_t to = graph->arcs[arc].to;
 
@@ -250,22 +250,24 @@ int ocs_automorphisms(const struct ocs_graph *graph, uint32_t *sets,
 {
 	struct search search = { .graph = graph };
 	size_t n = graph->n_chips;
+	uint64_t *colours;
 	int err = -ENOMEM;
 
 	ocs_sets_init(sets, n);
 	while (search.mask < 2 * n)
 		search.mask = 2 * search.mask + 1;
-	if (OCS_NEW(search.start, 4 * n) && OCS_NEW(search.count, 3 * n) &&
+	if (OCS_NEW(colours, 4 * n) && OCS_NEW(search.count, 3 * n) &&
 	    OCS_NEW(search.table, search.mask + 1) && OCS_NEW(search.missed, n)) {
-		search.reference = search.start + n;
-		search.colours = search.start + 2 * n;
-		search.next = search.start + 3 * n;
+		search.start = colours;
+		search.reference = colours + n;
+		search.colours = colours + 2 * n;
+		search.next = colours + 3 * n;
 		search.order = search.count + n;
 		search.depth = search.count + 2 * n;
 		explore(&search, sets, found, data);
 		err = 0;
 	}
-	free(search.start);
+	free(colours);
 	free(search.count);
 	free(search.table);
 	free(search.missed);

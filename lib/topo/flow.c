@@ -29,7 +29,7 @@
 #define DRIFT_RATE 0.1
 #define PROOF_INTERVAL 8
 /* Covers the rounding of the means. */
-#define MARGIN 1e-9
+#define MARGIN (1 / 1e9)
 
 /* Sweeping in the order of a search carries news along a thin graph, however it is numbered. */
 static int plan_sweeps(struct ocs_flow *flow, struct ocs_error *error)
@@ -97,7 +97,7 @@ void ocs_flow_release(struct ocs_flow *flow)
 	*flow = (struct ocs_flow){};
 }
 
-static void set_lengths(struct ocs_flow *flow, const double *lengths)
+static void set_lengths(struct ocs_flow *flow, double *lengths)
 {
 	const struct ocs_symmetry *symmetry = flow->symmetry;
 	const struct ocs_graph *graph = flow->graph;
@@ -135,7 +135,8 @@ static void route_batch(void *data, uint32_t task, unsigned int thread)
 			     flow->counts + (size_t)thread * flow->symmetry->n_classes);
 }
 
-double ocs_flow_route(struct ocs_flow *flow, const double *lengths)
+/* Route all traffic on shortest paths, into flow->last. Returns the bound that @lengths prove. */
+static double route_all(struct ocs_flow *flow, double *lengths)
 {
 	size_t n_classes = flow->symmetry->n_classes;
 	double capacity = 0, distance = 0;
@@ -183,7 +184,7 @@ static void run_round(struct ocs_flow *flow)
 {
 	struct ocs_throughput *bracket = &flow->bracket;
 	double weight = RECENCY / (bracket->rounds + RECENCY), busiest = 0;
-	double bound = ocs_flow_route(flow, flow->trial);
+	double bound = route_all(flow, flow->trial);
 
 	for (uint32_t i = 0; i < flow->symmetry->n_classes; i++) {
 		flow->recent[i] += weight * (flow->last[i] - flow->recent[i]);
@@ -193,7 +194,7 @@ static void run_round(struct ocs_flow *flow)
 	}
 	adjust(flow, bound);
 	if (++bracket->rounds % PROOF_INTERVAL == 0)
-		bound = fmin(bound, ocs_flow_route(flow, flow->length));
+		bound = fmin(bound, route_all(flow, flow->length));
 	bracket->upper = fmin(bracket->upper, bound * (1 + MARGIN));
 	bracket->lower = fmax(bracket->lower, (flow->graph->n_chips - 1) / busiest * (1 - MARGIN));
 }

@@ -58,7 +58,4 @@ void ocs_flow_release(struct ocs_flow *flow);
 /* Run rounds until @effort is met; at least one. */
 void ocs_flow_solve(struct ocs_flow *flow, const struct ocs_effort *effort);
 
-/* Route all traffic on shortest paths, into flow->last. Returns the bound that @lengths prove. */
-double ocs_flow_route(struct ocs_flow *flow, const double *lengths);
-
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* Exact hop counts: breadth-first search from one chip of each orbit, one in each bit of a vector. */
+/* Exact hop counts: breadth-first search from a chip of each orbit, a vector of them at once. */
 #include "vector.h"
 
 /* A search from one chip takes as long as this many levels of one on vectors. */

@@ -32,7 +32,7 @@ static inline bytes min_bytes(bytes one, bytes other)
 static inline ints widen_bytes(bytes all)
 {
 #ifdef __SSE2__
-	return (ints)_mm_sad_epu8((__m128i)all, (__m128i){});
+	return (ints)_mm_sad_epu8((__m128i)all, _mm_setzero_si128());
 #else
 	ints pairs = ((ints)all & 0x00ff00ff) + ((ints)all >> 8 & 0x00ff00ff);
 

@@ -29,7 +29,7 @@ static inline TARGET bytes min_bytes(bytes one, bytes other)
 
 static inline TARGET ints widen_bytes(bytes all)
 {
-	return (ints)_mm256_sad_epu8((__m256i)all, (__m256i){});
+	return (ints)_mm256_sad_epu8((__m256i)all, _mm256_setzero_si256());
 }
 
 #include "vector_loops.h"

@@ -27,7 +27,7 @@ static inline TARGET bytes min_bytes(bytes one, bytes other)
 
 static inline TARGET ints widen_bytes(bytes all)
 {
-	return (ints)_mm512_sad_epu8((__m512i)all, (__m512i){});
+	return (ints)_mm512_sad_epu8((__m512i)all, _mm512_setzero_si512());
 }
 
 #include "vector_loops.h"

@@ -5,9 +5,11 @@
  */
 #define LANES (sizeof(ints) / sizeof(int32_t))
 #define SLOTS ((1 << OCS_SLOT_BITS) - 1)
-#define INLINE static inline __attribute__((always_inline)) TARGET
 
-INLINE ints gather(const ints *from, const uint32_t *neighbours, uint32_t width, uint32_t chip)
+static const ints zeros;
+
+static __always_inline TARGET ints gather(const ints *from, const uint32_t *neighbours,
+					  uint32_t width, uint32_t chip)
 {
 	ints bits = from[chip];
 
@@ -19,7 +21,7 @@ INLINE ints gather(const ints *from, const uint32_t *neighbours, uint32_t width,
 }
 
 /* Add two vectors of bits to @ones, and return the carries. */
-INLINE ints add_bits(ints *ones, ints one, ints other)
+static __always_inline TARGET ints add_bits(ints *ones, ints one, ints other)
 {
 	ints odd = *ones ^ one, carries = (*ones & one) | (odd & other);
 
@@ -27,7 +29,7 @@ INLINE ints add_bits(ints *ones, ints one, ints other)
 	return carries;
 }
 
-INLINE uint64_t count_bits(ints bits)
+static __always_inline TARGET uint64_t count_bits(ints bits)
 {
 	uint64_t words[LANES / 2], count = 0;
 
@@ -38,8 +40,9 @@ INLINE uint64_t count_bits(ints bits)
 }
 
 /* Carry-save adders leave one vector in sixteen to be counted word by word. */
-INLINE uint64_t spread_by(ints *to, const ints *from, const uint32_t *neighbours, uint32_t width,
-			  uint32_t n_chips)
+static __always_inline TARGET uint64_t spread_by(ints *to, const ints *from,
+						 const uint32_t *neighbours, uint32_t width,
+						 uint32_t n_chips)
 {
 	ints ones = {}, twos = {}, fours = {}, eights = {};
 	uint64_t count = 0;
@@ -81,7 +84,8 @@ static TARGET uint64_t spread(void *to, const void *from, const uint32_t *neighb
 }
 
 /* A lane holds a distance, and below it the slot of the first arc of the way. */
-INLINE ints shorten(const ints *row, ints own, const struct ocs_step *steps, uint32_t count)
+static __always_inline TARGET ints shorten(const ints *row, ints own, const struct ocs_step *steps,
+					   uint32_t count)
 {
 #pragma GCC unroll 6
 	for (uint32_t i = 0; i < count; i++)
@@ -90,7 +94,7 @@ INLINE ints shorten(const ints *row, ints own, const struct ocs_step *steps, uin
 }
 
 /* Now a lane holds, above that slot, the chips whose way passes here. This is what comes in. */
-INLINE ints inflow(const ints *row, const struct ocs_step *step)
+static __always_inline TARGET ints inflow(const ints *row, const struct ocs_step *step)
 {
 	ints chips = row[step->to] - step->back;
 
@@ -98,7 +102,8 @@ INLINE ints inflow(const ints *row, const struct ocs_step *step)
 }
 
 /* A destination holds 0 throughout, so nothing flows on from it. */
-INLINE ints collect(const ints *row, ints own, const struct ocs_step *steps, uint32_t count)
+static __always_inline TARGET ints collect(const ints *row, ints own, const struct ocs_step *steps,
+					   uint32_t count)
 {
 	ints chips = (own & SLOTS) + (1 << OCS_SLOT_BITS);
 
@@ -109,7 +114,8 @@ INLINE ints collect(const ints *row, ints own, const struct ocs_step *steps, uin
 }
 
 /* Sweep to and fro until nothing changes. */
-INLINE void settle(const struct ocs_network *network, ints *row, bool collecting)
+static __always_inline TARGET void settle(const struct ocs_network *network, ints *row,
+					  bool collecting)
 {
 	const uint32_t *order = network->order, *first = network->first, n = network->n_chips;
 	const struct ocs_step *all = network->steps;
@@ -117,7 +123,7 @@ INLINE void settle(const struct ocs_network *network, ints *row, bool collecting
 	ints changed;
 
 	do {
-		changed = (ints){};
+		changed = zeros;
 		for (uint32_t i = 0; i < n; i++) {
 			uint32_t chip = order[forward ? i : n - 1 - i];
 			uint32_t count = first[chip + 1] - first[chip];
@@ -159,7 +165,7 @@ static TARGET void route(const struct ocs_network *network, const struct ocs_orb
 		loads[step->class] += weight * (sum_ints(inflow(row, step)) >> OCS_SLOT_BITS);
 }
 
-INLINE bytes relax_chip(const struct ocs_lift *lift, bytes *row, size_t chip)
+static __always_inline TARGET bytes relax_chip(const struct ocs_lift *lift, bytes *row, size_t chip)
 {
 	size_t n_copies = lift->n_copies;
 	bytes *own = row + chip * n_copies, changed = {}, length[OCS_DIRS];
@@ -170,7 +176,7 @@ INLINE bytes relax_chip(const struct ocs_lift *lift, bytes *row, size_t chip)
 	for (int dir = 0; dir < OCS_DIRS; dir++) {
 		far[dir] = row + lift->to[chip][dir] * n_copies;
 		copy[dir] = lift->wrap + lift->shift[chip][dir];
-		length[dir] = (bytes){} + lift->length[chip][dir];
+		length[dir] = (bytes)zeros + lift->length[chip][dir];
 	}
 	for (size_t i = 0; i < n_copies; i++) {
 		bytes now = own[i];
@@ -191,7 +197,7 @@ static TARGET uint64_t relax(const struct ocs_lift *lift, void *room)
 	ints sums = {};
 
 	do {
-		changed = (bytes){};
+		changed = (bytes)zeros;
 		for (uint32_t i = 0; i < lift->n_chips; i++)
 			changed |= relax_chip(lift, row, forward ? i : lift->n_chips - 1 - i);
 		forward = !forward;
@@ -202,8 +208,9 @@ static TARGET uint64_t relax(const struct ocs_lift *lift, void *room)
 }
 
 /* Four shifts at a time, for two loads. */
-INLINE void overlay_chip(const struct ocs_lift *lift, const bytes *own, const bytes *other,
-			 uint32_t shift, uint64_t *totals)
+static __always_inline TARGET void overlay_chip(const struct ocs_lift *lift, const bytes *own,
+						const bytes *other, uint32_t shift,
+						uint64_t *totals)
 {
 	const uint16_t *copy = lift->wrap + shift;
 	size_t n_copies = lift->n_copies;
