@@ -23,6 +23,7 @@ record = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
 all: user modules
 
 include tools/build/user.mk
+include tools/build/peers.mk
 include tools/build/modules.mk
 include tools/build/fuzz.mk
 include tools/build/mock.mk

@@ -146,6 +146,6 @@ tidy-sources:
 
 tidy-flags:
 	@printf '%s\n' $(ocs_cppflags) $(ocs_cflags) \
-		$(call pkg_cflags,$(libocs_pkgs) $(ocsctl_pkgs) $(unit_pkgs) $(genl_pkgs))
+		$(call pkg_cflags,$(libocs_pkgs) $(ocsctl_pkgs) $(unit_pkgs) $(genl_pkgs) igraph)
 
 -include $(wildcard $(patsubst %.o,%.d,$(call objs,$(user_srcs)) $(call asan_objs,$(user_srcs))))
