@@ -18,6 +18,7 @@
 #include <ocs/place.h>
 #include <ocs/recorder.h>
 #include <ocs/replay.h>
+#include <ocs/route.h>
 #include <ocs/shape.h>
 #include <ocs/sim.h>
 #include <ocs/siting.h>
