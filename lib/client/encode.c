@@ -73,3 +73,16 @@ void ocs_put_link(struct ocs_client *client, const struct ocs_neighbour *link)
 		mnl_attr_put_u64(client->request, OCS_A_LINK_TIME, link->time);
 	mnl_attr_nest_end(client->request, nest);
 }
+
+int ocs_put_layout(struct ocs_client *client, const struct ocs_member *members, size_t n_members,
+		   const struct ocs_link *links, size_t n_links, struct ocs_error *error)
+{
+	int err = ocs_reserve(client, (n_members + n_links) * OCS_NEST_SIZE, error);
+
+	for (size_t i = 0; !err && i < n_members; i++)
+		ocs_put_member(client, &members[i]);
+	for (size_t i = 0; !err && i < n_links; i++)
+		ocs_put_link(client,
+			     &(struct ocs_neighbour){ .link = links[i], .heard = OCS_HEARD_PEER });
+	return err;
+}

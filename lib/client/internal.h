@@ -108,6 +108,9 @@ void ocs_put_member(struct ocs_client *client, const struct ocs_member *member);
 /* @type is for the cube; the next two are for the chip and the direction. */
 void ocs_put_end(struct ocs_client *client, int type, struct ocs_end end);
 void ocs_put_link(struct ocs_client *client, const struct ocs_neighbour *link);
+/* Members and links; this makes its own room. */
+int ocs_put_layout(struct ocs_client *client, const struct ocs_member *members, size_t n_members,
+		   const struct ocs_link *links, size_t n_links, struct ocs_error *error);
 
 /* decode.c. Each fills in a whole record; those that take a snapshot keep strings in it. */
 void ocs_decode_pod(const struct nlmsghdr *reply, struct ocs_pod *pod);
@@ -166,6 +169,18 @@ int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *
 /* slice_create.c */
 uint64_t ocs_digest_of_links(const struct ocs_link *links, size_t count);
 
+/* graph.c. The data of the planner is the request. */
+int ocs_plan_graph(const struct ocs_planner *planner, const struct ocs_snapshot *snapshot,
+		   const struct ocs_limits *limits, struct ocs_layout *layout,
+		   struct ocs_error *error);
+/* Replace the hosts that the moves of @result come from. Releases @mending first. */
+int ocs_plan_mending(const struct ocs_result *result, const struct ocs_slice *slice,
+		     const struct ocs_limits *limits, struct ocs_mending *mending,
+		     struct ocs_error *error);
+int ocs_send_mending(struct ocs_client *client, const struct ocs_request *request,
+		     const struct ocs_mending *mending, struct ocs_result *result,
+		     struct ocs_error *error);
+
 /* test_slice.c: a graph that ends with the client, and keeps whichever circuits came about */
 struct ocs_test_slice {
 	struct ocs_client *client;
@@ -184,14 +199,16 @@ void ocs_test_slice_end(struct ocs_test_slice *test);
 
 /**
  * struct ocs_preflight - what a create or a swap has learnt from its failed tries
- * @is_new: the cubes that the last try brought in
- * @passed_over: cubes that failed with a partner, and passed alone
+ * @new_chips: for each cube, the chips that the last try brought in
+ * @designed: the slice can do without any one host or link end
+ * @passed_over: chips that failed with a partner, and were not found at fault alone
  * @n_passed_over: the length of @passed_over
  * @rounds: the tries that failed
  */
 struct ocs_preflight {
-	bool is_new[OCS_MAX_CUBES];
-	uint32_t passed_over[OCS_MAX_SET_ASIDE];
+	uint64_t new_chips[OCS_MAX_CUBES];
+	bool designed;
+	struct ocs_member passed_over[OCS_MAX_SET_ASIDE];
 	size_t n_passed_over;
 	size_t rounds;
 };
@@ -201,8 +218,8 @@ bool ocs_preflight_learn(struct ocs_client *client, struct ocs_preflight *prefli
 			 struct ocs_result *result);
 /* True if there may be room after all, among the cubes that were passed over. */
 bool ocs_preflight_relent(struct ocs_preflight *preflight);
-int ocs_preflight_limit(const struct ocs_preflight *preflight, const struct ocs_pod *pod,
-			struct ocs_limits *limits, struct ocs_error *error);
+int ocs_preflight_limit(const struct ocs_preflight *preflight, struct ocs_limits *limits,
+			struct ocs_error *error);
 
 /* calibration_file.c: @device and @path have room for PATH_MAX bytes */
 int ocs_mems_find(const char *sw, char *device, char *path, struct ocs_error *error);

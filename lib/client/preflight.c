@@ -3,7 +3,8 @@
  * The kernel undoes a change whose circuits do not tune or light. This finds
  * the cube to blame and drains the chip concerned, so that the next placement,
  * anyone's, goes elsewhere. A dark circuit has two ends: each is tried alone,
- * looped back to its own cube.
+ * looped back to its own cube. A designed graph loses only the host concerned,
+ * and for a mirror that does not tune only the link.
  */
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ struct suspect {
 	struct ocs_end end;
 	enum ocs_cause cause;
 	bool partner_is_new;
+	bool looped;
 };
 
 struct inquiry {
@@ -33,13 +35,18 @@ static void set_aside(struct inquiry *inquiry, const struct suspect *suspect, co
 {
 	struct ocs_result *result = inquiry->result;
 	struct ocs_mark *mark = &result->set_aside[result->n_set_aside];
+	const struct ocs_pod *pod = &result->snapshot->pod;
+	uint64_t lost = UINT64_MAX;
 	struct ocs_error ignored;
 
+	if (inquiry->preflight->designed)
+		lost = ocs_host_chips(pod, ocs_host_of(pod, suspect->end.chip));
 	/* Past this many, the fault is hardly in the cubes, and draining more would do harm. */
 	if (result->n_set_aside == OCS_MAX_SET_ASIDE)
 		return;
 	for (size_t i = 0; i < result->n_set_aside; i++)
-		if (result->set_aside[i].what.cube == suspect->end.cube)
+		if (result->set_aside[i].what.cube == suspect->end.cube &&
+		    result->set_aside[i].what.chips & lost)
 			return;
 
 	*mark = (struct ocs_mark){ .what = { suspect->end.cube, BIT64(suspect->end.chip) },
@@ -72,7 +79,18 @@ static void convict_circuit(struct inquiry *inquiry, const struct suspect *suspe
 
 static bool is_new(const struct inquiry *inquiry, uint32_t cube)
 {
-	return cube < OCS_MAX_CUBES && inquiry->preflight->is_new[cube];
+	return cube < OCS_MAX_CUBES && inquiry->preflight->new_chips[cube];
+}
+
+/* Did the plan that met @fault know of a failed mirror in it? */
+static bool was_known(const struct ocs_snapshot *snapshot, const struct ocs_fault *fault)
+{
+	for (const struct ocs_port *p = snapshot->ports; p < snapshot->ports + snapshot->n_ports;
+	     p++)
+		if (p->status == OCS_STATUS_FAILED && p->number == fault->port[p->side] &&
+		    !strcmp(p->switch_name, fault->sw))
+			return true;
+	return false;
 }
 
 static void examine(struct inquiry *inquiry, const struct ocs_fault *fault, enum ocs_side side)
@@ -85,12 +103,18 @@ static void examine(struct inquiry *inquiry, const struct ocs_fault *fault, enum
 
 	if (fault->cause != OCS_CAUSE_MIRROR && fault->cause < OCS_CAUSE_BLOCKED)
 		return;
+	if (fault->cause == OCS_CAUSE_MIRROR && inquiry->preflight->designed) {
+		inquiry->progress |= !was_known(inquiry->result->snapshot, fault);
+		return;
+	}
 	ocs_copy_name(suspect.port.sw, fault->sw);
 	if (!is_new(inquiry, fault->cube[side]) || fault->culprit == !side ||
 	    ocs_port_get(inquiry->client, &suspect.port, &snapshot, &ignored))
 		return;
 	suspect.end = snapshot->ports->end;
 	ocs_snapshot_free(snapshot);
+	if (!(inquiry->preflight->new_chips[fault->cube[side]] & BIT64(suspect.end.chip)))
+		return;
 
 	/* With no culprit named, both mirrors have failed or both ports are blocked. */
 	if (fault->cause <= OCS_CAUSE_BLOCKED)
@@ -145,6 +169,7 @@ static void judge_loop(struct inquiry *inquiry, const struct suspect *suspect,
 
 static void probe(struct inquiry *inquiry)
 {
+	const struct ocs_cube *cubes = inquiry->result->snapshot->cubes;
 	const struct ocs_pod *pod = &inquiry->result->snapshot->pod;
 	struct ocs_member members[MAX_SUSPECTS];
 	struct ocs_transaction transaction = {};
@@ -156,16 +181,23 @@ static void probe(struct inquiry *inquiry)
 
 	for (size_t i = 0; i < inquiry->n_suspects; i++) {
 		struct ocs_link link = loop_through(pod, inquiry->suspects[i].end);
+		uint64_t unused = ocs_all_chips(pod->cube_size) & ~cubes[link.end.cube].used;
 
+		/* In a cube that is shared, the far face may belong to a slice. */
+		if ((BIT64(link.end.chip) | BIT64(link.peer.chip)) & ~unused)
+			continue;
+		inquiry->suspects[i].looped = true;
 		for (j = 0; j < n_members && members[j].cube != link.end.cube; j++)
 			;
-		members[j] = (struct ocs_member){ link.end.cube, ocs_all_chips(pod->cube_size) };
+		members[j] = (struct ocs_member){ link.end.cube, unused };
 		n_members += j == n_members;
 		for (j = 0; j < n_links && memcmp(&links[j], &link, sizeof(link)); j++)
 			;
 		links[j] = link;
 		n_links += j == n_links;
 	}
+	if (!n_links)
+		return;
 	ocs_test_slice_init(&test, inquiry->client, pod->name, OCS_PREFLIGHT_NAME);
 	err = ocs_test_slice_wire(&test, members, n_members, links, n_links, &transaction,
 				  &ignored);
@@ -177,16 +209,23 @@ static void probe(struct inquiry *inquiry)
 	inquiry->progress |= err == -EAGAIN;
 }
 
-/* Two cubes can lose too much together and not alone. Neither is condemned for that. */
-static void pass_over_one(struct inquiry *inquiry)
+/*
+ * Two ends can lose too much together and not alone, and some cannot be tried
+ * alone. Neither is condemned for that. Those that were not tried go first.
+ */
+static void pass_over_one(struct inquiry *inquiry, bool looped)
 {
 	struct ocs_preflight *preflight = inquiry->preflight;
 
 	for (size_t i = 0; i < inquiry->n_suspects && !inquiry->progress; i++) {
-		if (!inquiry->suspects[i].partner_is_new &&
-		    preflight->n_passed_over >= MAX_SPARES_PASSED_OVER)
+		const struct suspect *suspect = &inquiry->suspects[i];
+
+		if (suspect->looped != looped ||
+		    (!suspect->partner_is_new &&
+		     preflight->n_passed_over >= MAX_SPARES_PASSED_OVER))
 			continue;
-		preflight->passed_over[preflight->n_passed_over++] = inquiry->suspects[i].end.cube;
+		preflight->passed_over[preflight->n_passed_over++] =
+			(struct ocs_member){ suspect->end.cube, BIT64(suspect->end.chip) };
 		inquiry->progress = true;
 	}
 }
@@ -203,7 +242,8 @@ bool ocs_preflight_learn(struct ocs_client *client, struct ocs_preflight *prefli
 		examine(&inquiry, &faults->first[i / 2], i % 2);
 	if (inquiry.n_suspects)
 		probe(&inquiry);
-	pass_over_one(&inquiry);
+	pass_over_one(&inquiry, false);
+	pass_over_one(&inquiry, true);
 	return inquiry.progress;
 }
 
@@ -217,15 +257,12 @@ bool ocs_preflight_relent(struct ocs_preflight *preflight)
 	return true;
 }
 
-int ocs_preflight_limit(const struct ocs_preflight *preflight, const struct ocs_pod *pod,
-			struct ocs_limits *limits, struct ocs_error *error)
+int ocs_preflight_limit(const struct ocs_preflight *preflight, struct ocs_limits *limits,
+			struct ocs_error *error)
 {
-	struct ocs_member cube = { .chips = ocs_all_chips(pod->cube_size) };
 	int err = 0;
 
-	for (size_t i = 0; i < preflight->n_passed_over && !err; i++) {
-		cube.cube = preflight->passed_over[i];
-		err = ocs_limits_avoid(limits, cube, error);
-	}
+	for (size_t i = 0; i < preflight->n_passed_over && !err; i++)
+		err = ocs_limits_avoid(limits, preflight->passed_over[i], error);
 	return err;
 }

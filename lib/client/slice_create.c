@@ -56,6 +56,14 @@ uint64_t ocs_digest_of_links(const struct ocs_link *links, size_t count)
 	return sum;
 }
 
+static uint64_t digest_of_design(const struct ocs_request *request)
+{
+	const struct ocs_member fields[] = { { request->chips, request->design.seed },
+					     { request->design.steps, 0 } };
+
+	return mix(0, fields, ARRAY_SIZE(fields));
+}
+
 static int plan_links(const struct ocs_planner *planner, const struct ocs_snapshot *snapshot,
 		      const struct ocs_limits *limits, struct ocs_layout *layout,
 		      struct ocs_error *error)
@@ -86,14 +94,10 @@ static int send_slice(struct creation *creation, const struct ocs_slice *slice,
 	request.id = request.id ?: slice->id;
 	begin_request(creation, &request, slice->topology);
 	mnl_attr_put_u64(client->request, OCS_A_DIGEST, creation->digest);
-	err = ocs_reserve(client, (slice->n_members + n_links) * OCS_NEST_SIZE, creation->error);
+	err = ocs_put_layout(client, slice->members, slice->n_members, links, n_links,
+			     creation->error);
 	if (err)
 		return err;
-	for (uint32_t i = 0; i < slice->n_members; i++)
-		ocs_put_member(client, &slice->members[i]);
-	for (size_t i = 0; i < n_links; i++)
-		ocs_put_link(client,
-			     &(struct ocs_neighbour){ .link = links[i], .heard = OCS_HEARD_PEER });
 	return ocs_transact(client, request.flags, &creation->result->transaction, creation->error);
 }
 
@@ -121,7 +125,10 @@ static int repeat(struct creation *creation, const struct ocs_slice *old)
 	err = send_slice(creation,
 			 &(struct ocs_slice){ .id = old->id, .topology = fitting.topology }, NULL,
 			 0);
-	if (err == -EEXIST && old->topology != OCS_TOPOLOGY_GRAPH)
+	if (err == -EEXIST && old->topology == OCS_TOPOLOGY_GRAPH)
+		ocs_error_add(creation->error, " is a graph of %u chips in pod %s%s%s",
+			      old->n_chips, old->pod, *old->owner ? ", owned by " : "", old->owner);
+	else if (err == -EEXIST)
 		ocs_error_add(creation->error, " is a %s %s in pod %s%s%s",
 			      ocs_shape_text(old->shape).text, ocs_topology_name(old->topology),
 			      old->pod, *old->owner ? ", owned by " : "", old->owner);
@@ -151,6 +158,7 @@ static int record(struct creation *creation, struct ocs_slice *slice)
 	slice->heal = creation->request->flags & OCS_HEAL;
 	slice->ttl = creation->request->ttl;
 	slice->expires = slice->ttl ? slice->created + slice->ttl * UINT64_C(1000) : 0;
+	slice->digest = creation->digest;
 
 	free(snapshot->members);
 	snapshot->members = slice->members;
@@ -191,18 +199,18 @@ static int place(struct creation *creation, const struct ocs_limits *limits,
 static int place_and_send(struct creation *creation, struct ocs_limits *limits)
 {
 	const struct ocs_transaction *transaction = &creation->result->transaction;
-	const struct ocs_snapshot *snapshot = creation->result->snapshot;
 	struct ocs_preflight *preflight = &creation->preflight;
 	struct ocs_slice slice = {};
 	struct ocs_layout layout = {};
 	int err;
 
-	err = ocs_preflight_limit(preflight, &snapshot->pod, limits, creation->error);
+	err = ocs_preflight_limit(preflight, limits, creation->error);
 	err = err ?: place(creation, limits, &slice, &layout);
 
-	memset(preflight->is_new, 0, sizeof(preflight->is_new));
+	memset(preflight->new_chips, 0, sizeof(preflight->new_chips));
 	for (uint32_t i = 0; i < slice.n_members && !err; i++)
-		preflight->is_new[slice.members[i].cube] = true;
+		preflight->new_chips[slice.members[i].cube] = slice.members[i].chips;
+	creation->result->n_unusable = layout.n_unusable;
 	err = err ?: send_slice(creation, &slice, layout.links, layout.n_links);
 	free(layout.links);
 	/* A twin of this request came first, and has other members than these. */
@@ -242,10 +250,35 @@ static int check_labels(struct creation *creation)
 	}
 }
 
+/* The list of ports is long, so a design reads it only if some are out of order. */
+static int take_pod(struct creation *creation)
+{
+	struct ocs_query query = { .parts = creation->parts, .pod = creation->request->pod };
+	struct ocs_snapshot **snapshot = &creation->result->snapshot;
+	int err = ocs_snapshot_take(creation->client, &query, snapshot, creation->error);
+	uint32_t holds = 0;
+
+	for (size_t i = 0; !err && i < (*snapshot)->n_cubes; i++)
+		holds |= (*snapshot)->cubes[i].hold;
+	if (!creation->request->chips || !(holds & OCS_HOLD_PORT))
+		return err;
+	ocs_snapshot_free(*snapshot);
+	query.parts |= OCS_PART_PORTS;
+	return ocs_snapshot_take(creation->client, &query, snapshot, creation->error);
+}
+
+static uint64_t digest_of_request(const struct creation *creation, const struct ocs_limits *limits)
+{
+	uint64_t digest = digest_of(limits) + (creation->planner ? creation->planner->digest : 0);
+
+	if (creation->request->chips)
+		return OCS_DESIGNED_TAG << 32 | (uint32_t)(digest ^ digest >> 32);
+	return digest;
+}
+
 static int try_once(struct creation *creation)
 {
 	const struct ocs_request *request = creation->request;
-	const struct ocs_query query = { .parts = creation->parts, .pod = request->pod };
 	struct ocs_result *result = creation->result;
 	struct ocs_snapshot *existing = NULL;
 	struct ocs_limits limits = {};
@@ -255,11 +288,9 @@ static int try_once(struct creation *creation)
 	err = take_slice(creation, &existing);
 	if (err == -ENOENT && !request->id)
 		err = 0;
-	if (!err)
-		err = ocs_snapshot_take(creation->client, &query, &result->snapshot,
-					creation->error);
+	err = err ?: take_pod(creation);
 	err = err ?: ocs_read_limits(result->snapshot, request, &limits, creation->error);
-	creation->digest = digest_of(&limits) + (creation->planner ? creation->planner->digest : 0);
+	creation->digest = digest_of_request(creation, &limits);
 	if (!err)
 		err = existing ? repeat(creation, existing->slices)
 			       : place_and_send(creation, &limits);
@@ -314,16 +345,22 @@ int ocs_slice_create(struct ocs_client *client, const struct ocs_request *reques
 	const struct ocs_planner given = { plan_links, OCS_PART_SWITCHES | OCS_PART_CABLES,
 					   ocs_digest_of_links(request->links, request->n_links),
 					   request };
+	const struct ocs_planner designer = { ocs_plan_graph, OCS_PART_SWITCHES | OCS_PART_CABLES,
+					      digest_of_design(request), request };
 	struct ocs_patience patience = { .flags = request->flags };
+	bool has_shape = request->shape[0] || request->twisted;
 	int err;
 
 	*result = (struct ocs_result){};
 	if (!request->name)
 		return ocs_fail(error, -EINVAL, "a slice needs a name");
-	if (!!request->links + !!request->planner + (request->shape[0] || request->twisted) > 1)
+	if (!!request->links + !!request->planner + !!request->chips + has_shape > 1)
 		return ocs_fail(error, -EINVAL,
-				"a slice has only one of a shape, links and a planner");
+				"a slice has only one of a shape, a chip count, links and a planner");
 	creation.planner = request->links ? &given : request->planner;
+	if (request->chips)
+		creation.planner = &designer;
+	creation.preflight.designed = request->chips;
 	if (creation.planner)
 		creation.parts |= creation.planner->parts;
 	do

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "internal.h"
 
+#define PARTS (OCS_PART_MEMBERS | OCS_PART_CUBES | OCS_PART_HOSTS | OCS_PART_WHOLE_POD)
+#define GRAPH_PARTS (OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_WIRING | OCS_PART_PORTS)
+
 struct swapping {
 	struct ocs_client *client;
 	struct ocs_request request;
@@ -9,6 +12,9 @@ struct swapping {
 	struct ocs_preflight preflight;
 	/* What was named, which a mesh must leave altogether. */
 	struct ocs_member named;
+	unsigned int parts;
+	/* The plan for a designed graph. */
+	struct ocs_mending mending;
 };
 
 static int add_move(struct swapping *swapping, const struct ocs_member *member, uint64_t retire)
@@ -20,6 +26,22 @@ static int add_move(struct swapping *swapping, const struct ocs_member *member, 
 	move->from = *member;
 	move->retire = retire;
 	return 0;
+}
+
+/* A designed graph gives up only the hosts that have @retire; any other slice, the member. */
+static int add_moves(struct swapping *swapping, const struct ocs_member *member, uint64_t retire)
+{
+	const struct ocs_pod *pod = &swapping->result->snapshot->pod;
+	struct ocs_member host = *member;
+	int err = 0;
+
+	for (; retire && !err; retire &= ~host.chips) {
+		if (swapping->preflight.designed)
+			host.chips = member->chips &
+				     ocs_host_chips(pod, ocs_host_of(pod, ocs_lowest(retire)));
+		err = add_move(swapping, &host, retire & host.chips);
+	}
+	return err;
 }
 
 static int choose_named(struct swapping *swapping, const struct ocs_slice *slice)
@@ -36,7 +58,7 @@ static int choose_named(struct swapping *swapping, const struct ocs_slice *slice
 	for (const struct ocs_member *m = slice->members; m < slice->members + slice->n_members;
 	     m++)
 		if (m->cube == what.cube && m->chips & what.chips)
-			return add_move(swapping, m, m->chips & what.chips);
+			return add_moves(swapping, m, m->chips & what.chips);
 
 	/* Marked and gone from the slice: this is a repeat. */
 	cube = &snapshot->cubes[what.cube];
@@ -55,8 +77,7 @@ static int choose(struct swapping *swapping, const struct ocs_slice *slice)
 		return choose_named(swapping, slice);
 	for (const struct ocs_member *m = slice->members; m < slice->members + slice->n_members;
 	     m++)
-		if (!err && m->chips & cubes[m->cube].failed)
-			err = add_move(swapping, m, m->chips & cubes[m->cube].failed);
+		err = err ?: add_moves(swapping, m, m->chips & cubes[m->cube].failed);
 	return err;
 }
 
@@ -71,13 +92,29 @@ static int place(struct swapping *swapping, const struct ocs_slice *slice)
 	if (!err)
 		err = ocs_limits_avoid(&limits, swapping->named, error);
 	if (!err)
-		err = ocs_preflight_limit(&swapping->preflight, &result->snapshot->pod, &limits,
-					  error);
-	if (!err)
+		err = ocs_preflight_limit(&swapping->preflight, &limits, error);
+	if (!err && swapping->preflight.designed && result->n_moves)
+		err = ocs_plan_mending(result, slice, &limits, &swapping->mending, error);
+	else if (!err)
 		err = ocs_place_swap(result->snapshot, slice, &limits, result->moves,
 				     result->n_moves, error);
 	ocs_limits_release(&limits);
 	return err;
+}
+
+/* The mending knows where the hosts go, and may have found more that must. */
+static int adopt_moves(struct swapping *swapping)
+{
+	const struct ocs_mending *mending = &swapping->mending;
+	struct ocs_result *result = swapping->result;
+
+	result->n_moves = 0;
+	for (size_t i = 0; i < mending->n_moves; i++) {
+		if (!OCS_PUSH(result->moves, result->n_moves))
+			return ocs_no_memory(swapping->error);
+		result->moves[i] = mending->moves[i];
+	}
+	return 0;
 }
 
 static int send_moves(struct swapping *swapping, const struct ocs_slice *slice)
@@ -88,11 +125,19 @@ static int send_moves(struct swapping *swapping, const struct ocs_slice *slice)
 	int err;
 
 	request.id = slice->id;
+	err = swapping->preflight.designed ? adopt_moves(swapping) : 0;
+	memset(swapping->preflight.new_chips, 0, sizeof(swapping->preflight.new_chips));
+	for (const struct ocs_move *m = result->moves; m < result->moves + result->n_moves; m++)
+		swapping->preflight.new_chips[m->to.cube] |= m->to.chips;
+	if (swapping->preflight.designed)
+		return err
+			       ?: ocs_send_mending(client, &request, &swapping->mending, result,
+						   swapping->error);
+
 	ocs_begin_slice(client, OCS_CMD_SLICE_SWAP, &request);
 	err = ocs_reserve(client, result->n_moves * OCS_NEST_SIZE, swapping->error);
 	if (err)
 		return err;
-	memset(swapping->preflight.is_new, 0, sizeof(swapping->preflight.is_new));
 	for (const struct ocs_move *m = result->moves; m < result->moves + result->n_moves; m++) {
 		struct nlattr *nest = mnl_attr_nest_start(client->request, OCS_A_SWAP);
 
@@ -101,15 +146,14 @@ static int send_moves(struct swapping *swapping, const struct ocs_slice *slice)
 		mnl_attr_put_u64(client->request, OCS_A_SWAP_TO_CHIPS, m->to.chips);
 		mnl_attr_put_u64(client->request, OCS_A_SWAP_RETIRE, m->retire);
 		mnl_attr_nest_end(client->request, nest);
-		swapping->preflight.is_new[m->to.cube] = true;
 	}
 	return ocs_transact(client, request.flags, &result->transaction, swapping->error);
 }
 
 static int try_once(struct swapping *swapping)
 {
-	struct ocs_query query = {
-		.parts = OCS_PART_MEMBERS | OCS_PART_CUBES | OCS_PART_HOSTS | OCS_PART_WHOLE_POD,
+	const struct ocs_query query = {
+		.parts = swapping->parts,
 		.pod = swapping->request.pod,
 		.slice = swapping->request.name,
 	};
@@ -119,12 +163,6 @@ static int try_once(struct swapping *swapping)
 
 	ocs_result_release(result);
 	err = ocs_snapshot_take(swapping->client, &query, &result->snapshot, swapping->error);
-	if (!err && result->snapshot->slices->topology == OCS_TOPOLOGY_GRAPH) {
-		query.parts |= OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_WIRING;
-		ocs_result_release(result);
-		err = ocs_snapshot_take(swapping->client, &query, &result->snapshot,
-					swapping->error);
-	}
 	if (err)
 		return err;
 	slice = result->snapshot->slices;
@@ -134,7 +172,14 @@ static int try_once(struct swapping *swapping)
 			ocs_wait_for_slice(swapping->client, slice);
 		return ocs_fail(swapping->error, -EAGAIN, "the slice is being changed");
 	}
-	err = err ?: choose(swapping, slice) ?: place(swapping, slice);
+	swapping->preflight.designed = ocs_slice_is_designed(slice);
+	err = err ?: choose(swapping, slice);
+	if (!err && result->n_moves && slice->topology == OCS_TOPOLOGY_GRAPH &&
+	    swapping->parts == PARTS) {
+		swapping->parts |= GRAPH_PARTS;
+		return ocs_fail(swapping->error, -EAGAIN, "the links of the slice are needed");
+	}
+	err = err ?: place(swapping, slice);
 	if (err || result->n_moves)
 		return err ?: send_moves(swapping, slice);
 
@@ -168,7 +213,7 @@ static bool may_keep_faults(struct swapping *swapping)
 	for (const struct ocs_fault *f = faults->first; f < faults->first + faults->n_first; f++) {
 		if (f->cause == OCS_CAUSE_REFUSED)
 			return false;
-		costs_links |= f->cause != OCS_CAUSE_MIRROR ||
+		costs_links |= f->cause != OCS_CAUSE_MIRROR || swapping->preflight.designed ||
 			       !is_leaving(result, f->cube[OCS_SIDE_A]) ||
 			       !is_leaving(result, f->cube[OCS_SIDE_B]);
 	}
@@ -232,7 +277,8 @@ int ocs_slice_swap(struct ocs_client *client, const struct ocs_request *request,
 	struct swapping swapping = { .client = client,
 				     .request = *request,
 				     .result = result,
-				     .error = error };
+				     .error = error,
+				     .parts = PARTS };
 	struct ocs_patience patience = { .flags = request->flags };
 	int err;
 
@@ -244,5 +290,6 @@ int ocs_slice_swap(struct ocs_client *client, const struct ocs_request *request,
 		if ((err == -ENOSPC || err == -EINVAL) && result->snapshot)
 			err = reconsider(&swapping, err);
 	} while (should_try_again(&swapping, err, &patience));
+	ocs_mending_release(&swapping.mending);
 	return err;
 }

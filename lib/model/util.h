@@ -13,6 +13,8 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #define BIT64(n) (UINT64_C(1) << (n))
+/* The upper half of the digest of a slice whose links libocs chose. */
+#define OCS_DESIGNED_TAG UINT64_C(0x67726170)
 #define OCS_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 
 /* Evaluate to @err, having put the message in @error. */

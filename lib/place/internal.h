@@ -21,29 +21,10 @@ enum ocs_obstacle {
 };
 
 /**
- * struct ocs_stand_ins - which cubes could stand in for the members of a graph
- * @used: for each cube and direction, the chips whose cable the graph uses; NULL for no graph
- * @cabled: likewise, those that have a cable
- * @leaving: the member that is being replaced
- */
-struct ocs_stand_ins {
-	uint64_t (*used)[OCS_DIRS];
-	uint64_t (*cabled)[OCS_DIRS];
-	uint32_t leaving;
-};
-
-/* Release them even if their init failed. */
-int ocs_stand_ins_init(struct ocs_stand_ins *stand_ins, const struct ocs_snapshot *snapshot,
-		       const struct ocs_slice *slice, struct ocs_error *error);
-void ocs_stand_ins_release(struct ocs_stand_ins *stand_ins);
-bool ocs_stand_in_lacks_cables(const struct ocs_stand_ins *stand_ins, uint32_t cube);
-
-/**
  * struct ocs_site - the cubes that one placement may choose from
  * @snapshot: the pod
  * @slice_id: the slice that is being swapped, or 0
  * @wired: the axes on which a whole cube needs cables
- * @stand_ins: likewise, for the swap of a graph
  * @allowed: for each cube of the pod, the chips that the limits allow
  * @order: the cubes to try, in turn
  * @count: the length of @order
@@ -54,7 +35,6 @@ struct ocs_site {
 	const struct ocs_snapshot *snapshot;
 	uint32_t slice_id;
 	uint32_t wired;
-	struct ocs_stand_ins stand_ins;
 	uint64_t *allowed;
 	uint32_t *order;
 	size_t count;
@@ -88,6 +68,10 @@ size_t ocs_mesh_boxes(const struct ocs_pod *pod, const uint32_t *shape, uint64_t
 /* Find the best box for a mesh. @own is where it is now, or NULL. */
 bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 		    const struct ocs_member *own, struct ocs_member *member);
+
+/* ocs_place_swap() for a graph. */
+int ocs_place_twins(const struct ocs_site *site, const struct ocs_slice *slice,
+		    struct ocs_move *moves, size_t count, struct ocs_error *error);
 
 /* Add how many cubes are free, and where the others went. Returns that number. */
 uint32_t ocs_explain_room(const struct ocs_site *site, bool for_mesh, struct ocs_error *error);

@@ -80,3 +80,8 @@ struct ocs_member *ocs_move_members(const struct ocs_slice *slice, const struct 
 			members[(*n_members)++] = members[i];
 	return members;
 }
+
+bool ocs_slice_is_designed(const struct ocs_slice *slice)
+{
+	return slice->topology == OCS_TOPOLOGY_GRAPH && slice->digest >> 32 == OCS_DESIGNED_TAG;
+}

@@ -157,23 +157,14 @@ static bool place_moves(struct ocs_site *site, const struct ocs_slice *slice,
 		site->allowed[moves->from.cube] &= ~moves->retire;
 		return ocs_mesh_place(site, slice->shape, &moves->from, &moves->to);
 	}
-	if (slice->topology != OCS_TOPOLOGY_GRAPH)
-		return take_cubes(site, &moves->to, sizeof(*moves), count);
-	for (size_t i = 0; i < count; i++) {
-		site->stand_ins.leaving = moves[i].from.cube;
-		if (!take_cubes(site, &moves[i].to, 0, 1))
-			return false;
-		site->allowed[moves[i].to.cube] = 0;
-		/* A member may be a part of a cube, and takes the same part of the new one. */
-		moves[i].to.chips = moves[i].from.chips;
-	}
-	return true;
+	return take_cubes(site, &moves->to, sizeof(*moves), count);
 }
 
 int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		   const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
 		   struct ocs_error *error)
 {
+	bool graph = slice->topology == OCS_TOPOLOGY_GRAPH;
 	bool mesh = slice->topology == OCS_TOPOLOGY_MESH;
 	struct ocs_site site;
 	int err;
@@ -182,12 +173,10 @@ int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 		return 0;
 	err = ocs_site_init(&site, snapshot, limits, error);
 	site.slice_id = slice->id;
-	if (!err && slice->topology == OCS_TOPOLOGY_GRAPH)
-		err = ocs_stand_ins_init(&site.stand_ins, snapshot, slice, error);
 	for (int i = 0; i < OCS_AXES && !mesh; i++)
 		if (slice->shape[i] > 1)
 			site.wired |= 1U << slice->axes[i];
-	if (!err && site.pinned) {
+	if (!err && site.pinned && !graph) {
 		err = mesh ? check_mesh(&site, slice->shape, error)
 			   : check_whole_cubes(&site, count, error);
 		if (err)
@@ -195,8 +184,11 @@ int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 	}
 	if (!err) {
 		ocs_site_avoid(&site, limits);
-		err = place_moves(&site, slice, moves, count) ? 0 : -ENOSPC;
-		if (err && !site.quiet) {
+		if (graph)
+			err = ocs_place_twins(&site, slice, moves, count, error);
+		else if (!place_moves(&site, slice, moves, count))
+			err = -ENOSPC;
+		if (err && !graph && !site.quiet) {
 			ocs_error_set(error, "no spare for c%u", moves->from.cube);
 			if (count > 1)
 				ocs_error_add(error, " and %zu more", count - 1);

@@ -4,7 +4,6 @@
 
 void ocs_site_release(struct ocs_site *site)
 {
-	ocs_stand_ins_release(&site->stand_ins);
 	free(site->allowed);
 	free(site->order);
 }
@@ -66,7 +65,7 @@ enum ocs_obstacle ocs_site_obstacle(const struct ocs_site *site, uint32_t index)
 		return OCS_OBSTACLE_TIED;
 	if (cube->hold & OCS_HOLD_PORT && site->wired)
 		return OCS_OBSTACLE_PORT;
-	if (site->wired & ~cube->cabled || ocs_stand_in_lacks_cables(&site->stand_ins, index))
+	if (site->wired & ~cube->cabled)
 		return OCS_OBSTACLE_UNCABLED;
 	if (site->allowed[index] != ocs_all_chips(site->snapshot->pod.cube_size))
 		return OCS_OBSTACLE_AVOIDED;

@@ -11,6 +11,7 @@ static const char *const kinds[] = {
 	[OCS_KIND_CHIP_FAILED] = "chip-failed",
 	[OCS_KIND_UNBUILT] = "unbuilt",
 	[OCS_KIND_LAYOUT] = "layout",
+	[OCS_KIND_DISCONNECTED] = "disconnected",
 	[OCS_KIND_MIRROR] = "mirror",
 	[OCS_KIND_MISSING] = "missing",
 	[OCS_KIND_EXTRA] = "extra",

@@ -4,7 +4,10 @@
  * chip by chip from the coordinates that its users are given. The kernel wires
  * cube by cube, and the two share no code, so each checks the other.
  */
+#include <ocs/place.h>
+
 #include "survey.h"
+#include "topo/internal.h"
 
 struct check {
 	struct ocs_survey survey;
@@ -185,6 +188,21 @@ static void rebuild_graph(struct check *check)
 	}
 }
 
+/* Links that a user gave may be meant to leave parts apart, and a shape lacks nothing unseen. */
+static void find_cut_off(struct check *check, const uint32_t *hops, uint32_t count)
+{
+	const struct ocs_chip *chip = check->chips;
+
+	check->survey.verdict->hop_sum = 0;
+	if (!ocs_slice_is_designed(check->slice) || check->slice->unbuilt)
+		return;
+	while (hops[chip - check->chips])
+		chip++;
+	ocs_find(&check->survey, OCS_KIND_DISCONNECTED, NULL, 0,
+		 "no links join rank 0 to %u of the chips, such as %s", count,
+		 ocs_chip_text(&check->snapshot->pod, chip->cube, chip->chip).text);
+}
+
 static int measure_hops(struct check *check, struct ocs_error *error)
 {
 	uint32_t n_chips = check->slice->n_chips, reached = 1;
@@ -211,9 +229,35 @@ static int measure_hops(struct check *check, struct ocs_error *error)
 		}
 	}
 	if (reached < n_chips)
-		verdict->hop_sum = 0;
+		find_cut_off(check, hops, n_chips - reached);
 	free(queue);
 	return 0;
+}
+
+/* In a graph, the chip that is farthest from rank 0 need not be the farthest from any. */
+static int measure_diameter(struct check *check, struct ocs_error *error)
+{
+	uint32_t n_chips = check->slice->n_chips;
+	struct ocs_graph *graph = ocs_graph_new(&check->snapshot->pod, n_chips,
+						(size_t)OCS_DIRS * n_chips);
+	struct ocs_hops hops = {};
+	int err;
+
+	if (!graph)
+		return ocs_no_memory(error);
+	memcpy(graph->chips, check->chips, n_chips * sizeof(*check->chips));
+	for (uint32_t i = 0; i < OCS_DIRS * n_chips; i++) {
+		uint32_t rank = i / OCS_DIRS, next = check->reach[rank][i % OCS_DIRS];
+
+		if (next > rank + 1)
+			graph->edges[graph->n_edges++] =
+				(struct ocs_edge){ .chip = { rank, next - 1 } };
+	}
+	ocs_graph_index(graph);
+	err = ocs_graph_hops(graph, 1, &hops, error);
+	check->survey.verdict->diameter = hops.diameter;
+	ocs_graph_free(graph);
+	return err;
 }
 
 static int run(struct check *check, unsigned int required, struct ocs_error *error)
@@ -234,7 +278,10 @@ static int run(struct check *check, unsigned int required, struct ocs_error *err
 	if (err)
 		return err;
 	rebuild_graph(check);
-	return measure_hops(check, error) ?: ocs_survey_judge(&check->survey, required, error);
+	err = measure_hops(check, error);
+	if (!err && check->slice->topology == OCS_TOPOLOGY_GRAPH && check->survey.verdict->hop_sum)
+		err = measure_diameter(check, error);
+	return err ?: ocs_survey_judge(&check->survey, required, error);
 }
 
 int ocs_verify(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,

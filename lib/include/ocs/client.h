@@ -180,6 +180,8 @@ struct ocs_planner {
  * @links: to create a graph in place of a shape, as for ocs_place_links(); or NULL
  * @n_links: the length of @links
  * @planner: to create a graph that this chooses, or NULL
+ * @chips: to create a graph of this many chips on any hosts, or 0
+ * @design: how to choose its links; the members are left out
  */
 struct ocs_request {
 	unsigned int flags;
@@ -196,6 +198,8 @@ struct ocs_request {
 	const struct ocs_link *links;
 	size_t n_links;
 	const struct ocs_planner *planner;
+	uint32_t chips;
+	struct ocs_design design;
 };
 
 #define OCS_MAX_SET_ASIDE 16
@@ -205,10 +209,11 @@ struct ocs_request {
  * @transaction: the last one
  * @snapshot: the pod and its hosts, and the slice with its members: as it now is
  *	after a create, and as it was before a swap
- * @moves: the members that a swap replaced
+ * @moves: the members that a swap replaced; in a designed graph, the hosts
  * @n_moves: the length of @moves
  * @set_aside: the chips that failed the preflight and were drained, even if the call failed
  * @n_set_aside: the length of @set_aside
+ * @n_unusable: link ends that a new graph does without, as their port or switch is out of order
  */
 struct ocs_result {
 	struct ocs_transaction transaction;
@@ -217,6 +222,7 @@ struct ocs_result {
 	size_t n_moves;
 	struct ocs_mark set_aside[OCS_MAX_SET_ASIDE];
 	size_t n_set_aside;
+	uint32_t n_unusable;
 };
 
 /**

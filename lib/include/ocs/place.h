@@ -59,12 +59,14 @@ struct ocs_mending {
  * @n_members: the length of @members
  * @links: those that need circuits
  * @n_links: the length of @links
+ * @n_unusable: link ends that have no link because their port or switch is out of order
  */
 struct ocs_layout {
 	struct ocs_member *members;
 	size_t n_members;
 	struct ocs_link *links;
 	size_t n_links;
+	uint32_t n_unusable;
 };
 
 /**
@@ -100,7 +102,7 @@ int ocs_place_links(const struct ocs_snapshot *snapshot, const struct ocs_link *
 
 /*
  * Fill in where each of @moves goes to, or return -ENOSPC. They are members of @slice.
- * For a graph the snapshot needs its switches, cables and wiring too.
+ * A graph keeps its links, so the snapshot needs its switches, cables and wiring too.
  */
 int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		   const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
@@ -128,6 +130,9 @@ size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
  */
 int ocs_place_graph(const struct ocs_snapshot *snapshot, const struct ocs_limits *limits,
 		    struct ocs_slice *slice, struct ocs_error *error);
+
+/* Was the graph asked for by its chip count? Then any links will do, and it is swapped by hosts. */
+bool ocs_slice_is_designed(const struct ocs_slice *slice);
 
 /*
  * ocs_graph_design() without the link ends whose port or switch is out of order,

@@ -57,7 +57,7 @@ struct ocs_gap {
  * @n_links: the links, copper and optical, that a slice really has
  * @n_circuits: the circuits that it checked
  * @n_settings: how many settings of the switches it looked at
- * @diameter: hops from rank 0 to the farthest chip, which in a sound shape is its diameter
+ * @diameter: that of a graph or a sound shape; in a damaged shape, the most hops from rank 0
  * @hop_sum: hops from rank 0 to all chips, added up; 0 if some cannot be reached
  */
 struct ocs_verdict {

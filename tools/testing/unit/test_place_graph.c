@@ -174,6 +174,37 @@ static void a_spare_is_the_host_with_the_most_links(void **state)
 	ocs_snapshot_free(pod);
 }
 
+static void given_links_move_to_the_same_chips_and_cables(void **state)
+{
+	struct ocs_snapshot *pod = make_pod("2d", 5);
+	struct ocs_member member = { 0, 0xff };
+	struct ocs_slice slice = { .name = "g",
+				   .topology = OCS_TOPOLOGY_GRAPH,
+				   .n_chips = 8,
+				   .n_members = 1,
+				   .members = &member };
+	struct ocs_move move = { .from = member };
+	size_t kept = 0;
+
+	*OCS_PUSH(pod->wiring, pod->n_wiring) = (struct ocs_circuit){ .slice = "g",
+								      .port = { 1, 1 } };
+	for (size_t i = 0; i < pod->n_cables; i++)
+		if (pod->cables[i].end.cube != 3 || pod->cables[i].switch_id)
+			pod->cables[kept++] = pod->cables[i];
+	pod->n_cables = kept;
+	pod->cubes[0].used = 0xff;
+	pod->cubes[2].failed = 1;
+	pod->cubes[3].failed = 0x100;
+	pod->cubes[4].used = 0xff00;
+	assert_int_equal(ocs_place_swap(pod, &slice, &anywhere, &move, 1, &last_error), 0);
+	assert_string_equal(hosts_text(&pod->pod, &move.to, 1).message, "4:3");
+	pod->cubes[4].used = 0xffff;
+	pod->cubes[1].used = 0xffff;
+	assert_int_equal(ocs_place_swap(pod, &slice, &anywhere, &move, 1, &last_error), -ENOSPC);
+	assert_says("no other cube has the same chips free, with the same cables");
+	ocs_snapshot_free(pod);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -184,6 +215,7 @@ int main(void)
 		cmocka_unit_test(a_count_must_be_whole_hosts),
 		cmocka_unit_test(servers_with_one_cable_are_joined_through_those_with_more),
 		cmocka_unit_test(a_spare_is_the_host_with_the_most_links),
+		cmocka_unit_test(given_links_move_to_the_same_chips_and_cables),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
