@@ -77,6 +77,10 @@ enum option_id {
 	OPT_USABLE,
 	OPT_DECISIONS,
 	OPT_SVG,
+	OPT_ROUTER,
+	OPT_VCS,
+	OPT_FOR,
+	OPT_SUMMARY,
 	OPT_FORCE,
 	OPT_DRY_RUN,
 	N_OPTIONS,
@@ -138,6 +142,7 @@ struct command {
 extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
 	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
 	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
+extern const struct command routes_commands[];
 extern const struct command slice_link_commands[], slice_adopt_commands[];
 extern const struct command plan_commands[], topo_commands[], compare_commands[], replay_commands[];
 
@@ -210,6 +215,9 @@ void show_progress(double share, const char *text);
 void hide_progress(void);
 /* For struct ocs_design; it needs no data. */
 bool show_search(void *data, uint32_t done, uint32_t steps);
+
+/* topo.c: from --topology, --seed and --steps */
+int read_design(struct call *call, struct ocs_design *design);
 
 /* topo_analyze.c */
 int topo_analyze(struct call *call);

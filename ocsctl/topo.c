@@ -25,27 +25,36 @@ static int list_members(struct call *call, struct ocs_member *members, size_t *c
 	return err;
 }
 
-static int design_graph(struct call *call, struct ocs_graph **graph)
+int read_design(struct call *call, struct ocs_design *design)
 {
-	static struct ocs_member members[OCS_MAX_CUBES];
-	struct ocs_design design = { .members = members, .progress = show_search };
-	uint32_t n_cubes = 0, seed = 0;
-	struct ocs_link *links = NULL;
-	size_t n_links;
+	uint32_t seed = 0;
 	int err;
 
 	if (strcasecmp(call->options[OPT_TOPOLOGY] ?: "graph", "graph"))
 		return fail(call, -EINVAL,
 			    "--topology takes graph, not '%.40s'; a torus is a --shape",
 			    call->options[OPT_TOPOLOGY]);
-	err = number_option(call, OPT_CUBES, 1, OCS_MAX_CUBES, &n_cubes);
-	err = err ?: number_option(call, OPT_SEED, 0, UINT32_MAX, &seed);
-	err = err ?: number_option(call, OPT_STEPS, 1, UINT32_MAX, &design.steps);
+	err = number_option(call, OPT_SEED, 0, UINT32_MAX, &seed);
+	design->seed = seed;
+	design->progress = show_search;
+	return err ?: number_option(call, OPT_STEPS, 1, UINT32_MAX, &design->steps);
+}
+
+static int design_graph(struct call *call, struct ocs_graph **graph)
+{
+	static struct ocs_member members[OCS_MAX_CUBES];
+	struct ocs_design design = { .members = members };
+	struct ocs_link *links = NULL;
+	uint32_t n_cubes = 0;
+	size_t n_links;
+	int err;
+
+	err = read_design(call, &design);
+	err = err ?: number_option(call, OPT_CUBES, 1, OCS_MAX_CUBES, &n_cubes);
 	err = err
 		      ?: ocs_preset(call->options[OPT_PRESET] ?: DEFAULT_PRESET, n_cubes,
 				    &call->snapshot, &call->error);
 	err = err ?: list_members(call, members, &design.n_members);
-	design.seed = seed;
 	err = err ?: ocs_graph_design(call->snapshot, &design, &links, &n_links, &call->error);
 	hide_progress();
 	err = err
