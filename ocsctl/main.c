@@ -22,6 +22,7 @@ static const struct command *const tables[] = {
 	topo_commands,
 	compare_commands,
 	replay_commands,
+	routes_commands,
 	plan_commands,
 	slice_adopt_commands,
 	slice_link_commands,

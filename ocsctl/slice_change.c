@@ -16,15 +16,30 @@ int read_request(struct call *call, struct ocs_request *request)
 		       ?: read_upkeep(call, request);
 }
 
+static int read_chips(struct call *call, struct ocs_request *request)
+{
+	if (!call->options[OPT_TOPOLOGY])
+		return fail(call, -EINVAL,
+			    "--chips needs --topology graph; for a torus give --shape or --type");
+	if (call->options[OPT_TWISTED])
+		return fail(call, -EINVAL, "--twisted goes with --shape or --type");
+	return number_option(call, OPT_CHIPS, 1, OCS_MAX_GRAPH_CHIPS, &request->chips)
+		       ?: read_design(call, &request->design);
+}
+
 static int read_shape(struct call *call, struct ocs_request *request)
 {
+	const char *const *given = call->options;
 	uint32_t *shape = request->shape;
 
-	if (!!call->options[OPT_SHAPE] + !!call->options[OPT_TYPE] + !!call->options[OPT_LINKS] !=
-	    1)
+	if (!!given[OPT_SHAPE] + !!given[OPT_TYPE] + !!given[OPT_CHIPS] + !!given[OPT_LINKS] != 1)
 		return fail(call, -EINVAL,
-			    "give either --shape 4x4x8, --type v5p-256 or --links FILE");
-	if (call->options[OPT_LINKS])
+			    "give either --shape 4x4x8, --type v5p-256, --chips 200 --topology graph or --links FILE");
+	if (given[OPT_CHIPS])
+		return read_chips(call, request);
+	if (given[OPT_TOPOLOGY] || given[OPT_SEED] || given[OPT_STEPS])
+		return fail(call, -EINVAL, "--topology, --seed and --steps go with --chips");
+	if (given[OPT_LINKS])
 		return read_links(call, request);
 	if (call->options[OPT_TYPE])
 		return ocs_parse_type(call->options[OPT_TYPE], shape, &call->error);
@@ -45,6 +60,18 @@ static int failed(struct call *call, struct ocs_result *result, int err, bool is
 	return err;
 }
 
+/* What a chip that is set aside costs the slice: a designed graph its host, any other its cube. */
+static struct ocs_text lost_text(const struct ocs_snapshot *snapshot, struct ocs_member chip)
+{
+	uint32_t host = ocs_host_of(&snapshot->pod, __builtin_ctzll(chip.chips));
+	struct ocs_text cube;
+
+	if (ocs_slice_is_designed(snapshot->slices))
+		return ocs_host_text(snapshot, chip.cube, host);
+	snprintf(cube.text, sizeof(cube.text), "c%u", chip.cube);
+	return cube;
+}
+
 static void finish(struct call *call, struct ocs_result *result)
 {
 	const struct ocs_faults *faults = &result->transaction.faults;
@@ -57,8 +84,8 @@ static void finish(struct call *call, struct ocs_result *result)
 		add_number(entry, "cube", mark->what.cube);
 		add_text(entry, "reason", mark->reason);
 		if (!call->out.json)
-			printf("  set aside c%u until 'chip repair': %s\n", mark->what.cube,
-			       mark->reason);
+			printf("  set aside %s until 'chip repair': %s\n",
+			       lost_text(result->snapshot, mark->what).text, mark->reason);
 	}
 	put_json(&call->out, "set_aside", set_aside);
 	if (call->out.json) {
@@ -91,6 +118,9 @@ static void print_created(const struct call *call, const struct ocs_result *resu
 		printf(", %s", ocs_slice_state_name(slice->state));
 	printf("\n  on %s with %u circuit%s\n", members, slice->n_circuits,
 	       plural(slice->n_circuits));
+	if (result->n_unusable)
+		printf("  without %u link end%s whose port or switch is out of order\n",
+		       result->n_unusable, plural(result->n_unusable));
 }
 
 static int slice_create(struct call *call)
@@ -106,6 +136,7 @@ static int slice_create(struct call *call)
 		return err;
 	err = ocs_slice_create(call->client, &request, &result, &call->error);
 	free((void *)request.links);
+	hide_progress();
 	if (err)
 		return failed(call, &result, err, false);
 
@@ -115,6 +146,7 @@ static int slice_create(struct call *call)
 		begin_record(&call->out);
 		put_slice(&call->out, &result.snapshot->pod, slice);
 		put_text(&call->out, "members", members);
+		put_number(&call->out, "unusable_ends", result.n_unusable);
 	} else {
 		print_created(call, &result, members);
 	}
@@ -136,7 +168,7 @@ static void show_hosts(const struct call *call, const struct ocs_snapshot *snaps
 
 		add_text(pair, "old", old.text);
 		add_text(pair, "new", new.text);
-		if (!call->out.json)
+		if (!call->out.json && !ocs_slice_is_designed(snapshot->slices))
 			printf("  host %s -> %s\n", old.text, new.text);
 	}
 }
@@ -151,11 +183,63 @@ static void show_move(const struct call *call, const struct ocs_snapshot *snapsh
 	add_text(entry, "old", old);
 	add_text(entry, "new", new);
 	if (!call->out.json)
-		printf("%s %s for %s in %s\n",
+		printf("%s %s for %s in %s%s\n",
 		       call->flags & OCS_DRY_RUN ? "dry run: would swap" : "swapped", old, new,
-		       snapshot->slices->name);
+		       snapshot->slices->name, move->retire ? "" : ", as the loss cut it off");
 	free(old);
 	free(new);
+}
+
+/* The ranks of a graph follow its members, so hosts that come and go move those between them. */
+static uint32_t count_renumbered(const struct ocs_result *result, uint32_t *range)
+{
+	const struct ocs_pod *pod = &result->snapshot->pod;
+	struct ocs_slice after = *result->snapshot->slices;
+	struct ocs_chip *old, *new;
+	uint32_t count = 0;
+
+	if (!ocs_slice_is_designed(&after))
+		return 0;
+	old = must(ocs_slice_chips(pod, &after));
+	after.members = must(ocs_move_members(result->snapshot->slices, result->moves,
+					      result->n_moves, &after.n_members));
+	new = must(ocs_slice_chips(pod, &after));
+	for (uint32_t rank = 0; rank < after.n_chips; rank++) {
+		if (old[rank].cube == new[rank].cube && old[rank].chip == new[rank].chip)
+			continue;
+		range[0] = count++ ? range[0] : rank;
+		range[1] = rank;
+	}
+	free(old);
+	free(new);
+	free(after.members);
+	return count;
+}
+
+static void print_moved(const struct call *call, const struct ocs_result *result,
+			const uint32_t *range)
+{
+	const struct ocs_transaction *transaction = &result->transaction;
+	const char *state = ocs_slice_state_name(transaction->slice_state);
+	const struct ocs_slice *slice = result->snapshot->slices;
+	bool dry = call->flags & OCS_DRY_RUN;
+
+	if (ocs_slice_is_designed(slice)) {
+		printf("  %u circuit%s %sbroken and %u made", transaction->removed,
+		       plural(transaction->removed), dry ? "would be " : "", transaction->added);
+		if (!dry)
+			printf("; %s is %s", slice->name, state);
+		printf("\n  ranks %u to %u %s; see 'slice chips' and 'slice routes'\n", range[0],
+		       range[1], dry ? "would change hands" : "have changed hands");
+	} else if (dry) {
+		printf("  %u circuit%s would move\n", transaction->added,
+		       plural(transaction->added));
+	} else {
+		printf("  %u circuit%s moved; every %s is kept; %s is %s\n", transaction->added,
+		       plural(transaction->added),
+		       slice->topology == OCS_TOPOLOGY_GRAPH ? "link and rank" : "coordinate",
+		       slice->name, state);
+	}
 }
 
 static int slice_swap(struct call *call)
@@ -164,6 +248,7 @@ static int slice_swap(struct call *call)
 	const struct ocs_transaction *transaction;
 	struct ocs_request request;
 	struct ocs_result result;
+	uint32_t renumbered, range[2] = {};
 	const char *state;
 	int err;
 
@@ -176,6 +261,7 @@ static int slice_swap(struct call *call)
 
 	transaction = &result.transaction;
 	state = ocs_slice_state_name(transaction->slice_state);
+	renumbered = count_renumbered(&result, range);
 	moves = must(json_object_new_array());
 	hosts = must(json_object_new_array());
 	for (size_t i = 0; i < result.n_moves; i++) {
@@ -186,12 +272,9 @@ static int slice_swap(struct call *call)
 		begin_record(&call->out);
 		put_text(&call->out, "name", request.name);
 		put_text(&call->out, "state", state);
-	} else if (result.n_moves && call->flags & OCS_DRY_RUN) {
-		printf("  %u circuit%s would move\n", transaction->added,
-		       plural(transaction->added));
+		put_number(&call->out, "renumbered", renumbered);
 	} else if (result.n_moves) {
-		printf("  %u circuit%s moved; every coordinate is kept; %s is %s\n",
-		       transaction->added, plural(transaction->added), request.name, state);
+		print_moved(call, &result, range);
 	} else {
 		printf("nothing to swap: %s %s %s, which is %s\n", request.what ?: "no chip",
 		       request.what ? "is already out of" : "has failed in", request.name, state);
@@ -229,13 +312,15 @@ static int slice_delete(struct call *call)
 
 const struct command slice_change_commands[] = {
 	{ "slice", "create", "NAME", 1, 1,
-	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(LINKS) | OPT(ON) | OPT(AVOID) |
+	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(LINKS) | OPT(CHIPS) |
+		  OPT(TOPOLOGY) | OPT(SEED) | OPT(STEPS) | OPT(ON) | OPT(AVOID) |
 		  OPT(ALLOW_DEGRADED) | OPT(HEAL) | OPT(TTL),
 	  slice_create, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
 	  .details =
 		  "Give --shape or --type. Whole cubes make a torus; less makes a mesh.\n"
 		  "Or give --links, whose lines are two hosts, two HOST:INTERFACE or two chip numbers.\n"
+		  "Or give --chips and --topology graph, which uses the hosts of damaged cubes too.\n"
 		  "A cube whose circuits do not tune or light is set aside, and another is tried.\n"
 		  "The same request again returns the slice that exists." },
 	{ "slice", "swap", "NAME [WHAT]", 1, 2,
@@ -244,6 +329,7 @@ const struct command slice_change_commands[] = {
 	  .example = "slice swap train",
 	  .details =
 		  "With WHAT, a chip, host or cube, replace the member that has it, failed or not.\n"
+		  "A graph that --chips made gives up only hosts, and some of its ranks move.\n"
 		  "What is swapped out stays out of use until 'chip repair'." },
 	{ "slice", "delete", "NAME", 1, 1, GUARDED | OPT(FORCE), slice_delete,
 	  .summary = "Break its circuits and free its chips", .example = "slice delete train",
