@@ -4,7 +4,7 @@
 
 #define POD \
 	"{format: 1, name: p, cube: 2x1x1, cubes: 3, host-names: 'n{n}', fibre: duplex," \
-	" switches: [s, t, t, u, u], cables: {n0 z+: null}," \
+	" switches: 's{n}', planes-per-switch: 2, cables: {n0 z+: null}," \
 	" interfaces: {n0 x-: eth1 02:00:00:00:00:01, n1 y+: eth1}}"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

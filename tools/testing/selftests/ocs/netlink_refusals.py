@@ -112,7 +112,7 @@ def test_bad_labels():
         end, mac = {"cube": 0, "chip": 0, "dir": "x-minus"}, bytes([2, 0, 0, 0, 0, 1])
         for words, *labels in (
                 ("label needs", {}), ("name is", {"interface": "a;b"}),
-                ("like a direction", {"interface": "x-"}), (POLICY, {"mac": mac[:5]}),
+                ("like a direction", {"interface": "x-"}),
                 ("unicast", {"mac": bytes(6)}), ("no such link end", {"cube": 4, "mac": mac}),
                 ("no such link end", {"chip": 1, "mac": mac}),
                 ("two labels", {"mac": mac}, {"interface": "e"}),
@@ -120,6 +120,7 @@ def test_bad_labels():
                 ("same MAC", {"mac": mac}, {"cube": 1, "mac": mac})):
             refused("EINVAL", words, "pod-set",
                     {**POD, "label": [{**end, **label} for label in labels]})
+        refused("ERANGE", "size", "pod-set", {**POD, "label": [{**end, "mac": mac[:5]}]})
 
 
 def test_unknown_names():
