@@ -36,8 +36,14 @@ static void row(const char *label, double figure, const char *unit, double limit
 
 static double replay_all(const struct ocs_jobs *jobs, uint32_t count, double availability)
 {
-	const struct ocs_scenario scenario = { pod, jobs, 20, 4 * OCS_HOUR, 0.5, 600,
-					       .availability = availability, .max_jobs = count };
+	const struct ocs_scenario scenario = { pod,
+					       jobs,
+					       20,
+					       4 * OCS_HOUR,
+					       0.5,
+					       600,
+					       .availability = availability,
+					       .max_jobs = count };
 	double start = now_ms();
 	struct ocs_tally tally;
 
@@ -70,7 +76,8 @@ static double replay_trace(uint32_t count, double availability)
 		err(2, "open_memstream");
 	fputs("arrival (sec),size,duration (sec)\n", out);
 	for (uint32_t i = 0; i < count; i++)
-		fprintf(out, "%u,%ld,%ld\n", 60 * i, 1L << nrand48(seed) % 10, nrand48(seed) % 28800);
+		fprintf(out, "%u,%ld,%ld\n", 60 * i, 1L << nrand48(seed) % 10,
+			nrand48(seed) % 28800);
 	fclose(out);
 	ms = now_ms();
 	check(ocs_jobs_parse(&pod->pod, &file, &jobs, &error));

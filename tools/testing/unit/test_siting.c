@@ -111,7 +111,7 @@ static void known_values(void **state)
 	const struct ocs_offer *offer;
 
 	offer = run(PLAN("{name: a, link: 10 Gb/s, egress: 0.09 USD/GB,\n"
-"private-egress: 0.02 USD/GB, private-link: 1400 USD/month}",
+			 "private-egress: 0.02 USD/GB, private-link: 1400 USD/month}",
 			 JOB ", data: 300 TB}"));
 	assert_close(offer->staging, 240000);
 	assert_string_equal(ocs_seconds_text(offer->staging).text, "2.8 d");
@@ -120,7 +120,7 @@ static void known_values(void **state)
 	assert_string_equal(ocs_size_text(offer->break_even).text, "20 TB");
 
 	offer = run(PLAN("{name: a, link: 50 Gb/s, egress: 0.02 USD/GB,\n"
-"private-egress: 0.02 USD/GB, private-link: 1 USD/month}",
+			 "private-egress: 0.02 USD/GB, private-link: 1 USD/month}",
 			 JOB ", data: 80 TB}"));
 	assert_string_equal(ocs_seconds_text(offer->staging).text, "3.6 h");
 	assert_true(isnan(offer->break_even));
@@ -156,9 +156,9 @@ static void unknown_never_passes(void **state)
 static void workloads_take_room_pinned_first(void **state)
 {
 	run(PLAN("{name: a, pod: tpu-v4, egress: 2 USD/GB}, {name: b, pod: 2d},\n"
-"{name: c, pod: tpu-v4, busy: c0-c15, egress: 1 USD/GB}",
+		 "{name: c, pod: tpu-v4, busy: c0-c15, egress: 1 USD/GB}",
 		 "{name: i, shape: 8x16x16, data: 1 GB}, {name: j, shape: 8x16x16, pin: c},\n"
-"{name: k, shape: v4-6144}, {name: l, shape: 4x8x8, twisted: yes, data: 1 GB}"));
+		 "{name: k, shape: v4-6144}, {name: l, shape: 4x8x8, twisted: yes, data: 1 GB}"));
 	ranks(0, "a+c!b!", OCS_MET);
 	ranks(1, "c+a!b!", OCS_MET);
 	ranks(2, "a!b!c!", OCS_NOT_MET);

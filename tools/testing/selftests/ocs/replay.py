@@ -55,8 +55,9 @@ def test_the_live_module_ends_where_the_replay_does():
     slices, failed, graphs = {}, set(), set()
     for step in steps:
         assert "--on" not in step["command"]
-        result = get(step["command"])
         _, verb, name, *options = step["command"].split()
+        # The search for good links is slow in a VM, and has no say in the choice of hosts.
+        result = get(step["command"] + (" --steps 1" if "graph" in options else ""))
         if verb in ("fail", "repair"):
             failed ^= {name}
             continue
