@@ -185,4 +185,6 @@ def test_routes_keep_off_a_dead_switch():
         ctl.run("slice delete s")
 
 
-ktap.main(globals())
+# The sanitizer kernel gets the tests that change the members of a live slice.
+ktap.main({name: test for name, test in globals().items()
+           if not ctl.SLOW or name.startswith("test_a_swap")})
