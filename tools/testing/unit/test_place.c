@@ -89,7 +89,7 @@ static void limits_choose_and_order_the_cubes(void **state)
 {
 	struct ocs_member on[] = { { 5, UINT64_MAX }, { 2, UINT64_MAX }, { 1, UINT64_MAX } };
 	struct ocs_member avoid = { 2, 1 };
-	struct ocs_limits limits = { on, 3, &avoid, 1 };
+	struct ocs_limits limits = { on, 3, &avoid, 1, false };
 	struct ocs_snapshot *pod = make_pod("tpu-v4", 8);
 	struct ocs_slice slice;
 

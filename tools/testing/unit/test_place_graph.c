@@ -103,7 +103,8 @@ static void holds_and_limits_are_honoured(void **state)
 	struct ocs_slice slice;
 
 	assert_placed(pod, 12, &(struct ocs_limits){ .on = on, .n_on = 2 }, "5:5 3:2");
-	assert_int_equal(try_graph(pod, 12, &(struct ocs_limits){ on, 2, &avoid, 1 }, &slice),
+	assert_int_equal(try_graph(pod, 12, &(struct ocs_limits){ on, 2, &avoid, 1, false },
+				   &slice),
 			 -EINVAL);
 	assert_says("it may use 8 on whole hosts");
 	pod->cubes[0].hold = OCS_HOLD_CIRCUIT;
