@@ -54,6 +54,7 @@ enum option_id {
 	OPT_CABLES,
 	OPT_CSV,
 	OPT_PRUNE,
+	OPT_APPLY,
 	OPT_HOST,
 	OPT_TOPOLOGY,
 	OPT_SEED,
@@ -180,6 +181,9 @@ int choose_switches(struct call *call, bool *chosen);
 int done(struct call *call, const struct ocs_transaction *transaction, const char *format, ...)
 	PRINTF(3);
 void put_transaction(struct output *out, const struct ocs_transaction *transaction);
+
+/* defrag.c */
+extern const struct command defrag_commands[];
 
 /* history.c: the state file of ocsd. Close @db even after a failure. */
 struct db;
