@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Planning and making the moves that free whole cubes. */
+#include "ocsctl.h"
+
+static bool is_exact(const struct ocs_defrag *plan)
+{
+	return plan->n_cubes == plan->most_cubes && plan->n_moves == plan->fewest_moves;
+}
+
+static struct json_object *hosts_json(const struct ocs_snapshot *snapshot,
+				      const struct ocs_relocation *relocation)
+{
+	const struct ocs_move *move = &relocation->move;
+	struct json_object *hosts = must(json_object_new_array());
+	uint32_t pairs[OCS_MAX_CUBE_CHIPS][2];
+	size_t count = ocs_move_hosts(&snapshot->pod, relocation->slice, move, pairs);
+
+	for (size_t i = 0; i < count; i++) {
+		struct json_object *pair = append(hosts, json_object_new_object());
+
+		add_text(pair, "old", ocs_host_text(snapshot, move->from.cube, pairs[i][0]).text);
+		add_text(pair, "new", ocs_host_text(snapshot, move->to.cube, pairs[i][1]).text);
+	}
+	return hosts;
+}
+
+/* A row of a table, or with @moves an element of that array. */
+static void show_move(struct call *call, const struct ocs_relocation *relocation,
+		      struct json_object *moves)
+{
+	const struct ocs_slice *slice = relocation->slice;
+	char *from = members_text(call->snapshot, &relocation->move.from, 1);
+	char *to = members_text(call->snapshot, &relocation->move.to, 1);
+	const char *const fields[][2] = { { "slice", slice->name },
+					  { "owner", *slice->owner ? slice->owner : NULL },
+					  { "from", from },
+					  { "to", to } };
+
+	if (moves) {
+		struct json_object *entry = append(moves, json_object_new_object());
+
+		for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+			add_text(entry, fields[i][0], fields[i][1]);
+		add_number(entry, "chips", slice->n_chips);
+		json_object_object_add(entry, "hosts", hosts_json(call->snapshot, relocation));
+	} else {
+		begin_record(&call->out);
+		for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+			put_text(&call->out, fields[i][0], fields[i][1]);
+		put_number(&call->out, "hosts",
+			   ocs_count_hosts(&call->snapshot->pod, &relocation->move.to, 1));
+		end_record(&call->out);
+	}
+	free(from);
+	free(to);
+}
+
+static void put_plan(struct call *call, const struct ocs_defrag *plan, size_t moved)
+{
+	struct json_object *moves = must(json_object_new_array());
+	struct json_object *cubes = must(json_object_new_array());
+	struct output *out = &call->out;
+
+	for (size_t i = 0; i < plan->n_moves; i++)
+		show_move(call, &plan->moves[i], moves);
+	for (size_t i = 0; i < plan->n_cubes; i++)
+		append(cubes, json_object_new_uint64(plan->cubes[i]));
+	begin_record(out);
+	put_text(out, "pod", call->snapshot->pod.name);
+	put_number(out, "id", plan->id);
+	put_json(out, "moves", moves);
+	put_json(out, "freed", cubes);
+	put_flag(out, "exact", is_exact(plan));
+	put_number(out, "most_cubes", plan->most_cubes);
+	put_number(out, "fewest_moves", plan->fewest_moves);
+	put_number(out, "moved", moved);
+	end_record(out);
+}
+
+static void print_search(const struct ocs_defrag *plan)
+{
+	if (is_exact(plan)) {
+		puts("  exact: no plan does better");
+		return;
+	}
+	printf("  the search was bounded:");
+	if (plan->n_cubes < plan->most_cubes)
+		printf(" another plan might free up to %zu cube%s", plan->most_cubes,
+		       plural(plan->most_cubes));
+	else
+		printf(" no plan frees more");
+	if (plan->n_moves > plan->fewest_moves)
+		printf(", and these take at least %zu move%s", plan->fewest_moves,
+		       plural(plan->fewest_moves));
+	putchar('\n');
+}
+
+static void print_plan(struct call *call, const struct ocs_defrag *plan, size_t moved)
+{
+	bool whole = moved == plan->n_moves;
+
+	begin_list(&call->out);
+	for (size_t i = 0; i < (moved ?: plan->n_moves); i++)
+		show_move(call, &plan->moves[i], NULL);
+	end_list(&call->out, "nothing to do: found no moves of meshes that free a cube");
+	if (moved && !whole)
+		return;
+	if (plan->n_moves) {
+		printf("%zu move%s %s %zu cube%s:", plan->n_moves, plural(plan->n_moves),
+		       whole ? "freed" : "would free", plan->n_cubes, plural(plan->n_cubes));
+		for (size_t i = 0; i < plan->n_cubes; i++)
+			printf("%sc%u", i ? "," : " ", plan->cubes[i]);
+		putchar('\n');
+	}
+	print_search(plan);
+	if (!whole)
+		printf("  a move interrupts its job; to make just these, add --apply --id %u\n",
+		       plan->id);
+}
+
+static int make_plan(struct call *call, struct ocs_defrag *plan)
+{
+	const struct ocs_query query = { .parts = OCS_PART_CUBES | OCS_PART_HOSTS |
+						  OCS_PART_MEMBERS };
+	struct ocs_defrag_goal goal = {};
+	uint32_t id = 0;
+	int err;
+
+	err = number_option(call, OPT_CUBES, 1, OCS_MAX_CUBES, &goal.cubes);
+	err = err ?: number_option(call, OPT_ID, 1, UINT32_MAX, &id);
+	err = err ?: take(call, query);
+	if (!err && call->options[OPT_AVOID])
+		err = ocs_parse_chips_list(call->snapshot, call->options[OPT_AVOID],
+					   &goal.limits.avoid, &goal.limits.n_avoid, &call->error);
+	err = err ?: ocs_defrag_plan(call->snapshot, &goal, plan, &call->error);
+	free(goal.limits.avoid);
+	if (!err && id && id != plan->id && plan->n_moves)
+		return fail(call, -ESTALE,
+			    "plan %u is stale, or was for other options; nothing has moved\n"
+			    "  without --apply and --id, this shows the plan for the pod as it is",
+			    id);
+	return err;
+}
+
+static int pod_defrag(struct call *call)
+{
+	struct ocs_defrag plan = {};
+	size_t moved = 0;
+	int err = make_plan(call, &plan);
+
+	if (!err && call->options[OPT_APPLY] && !(call->flags & OCS_DRY_RUN)) {
+		err = ocs_defrag_apply(call->client, &plan, &moved, &call->error);
+		if (err)
+			add_error(call, "\n  stopped after %zu of %zu move%s", moved, plan.n_moves,
+				  plural(plan.n_moves));
+	}
+	/* The jobs that did move need a restart, so they are listed even after a failure. */
+	if (!err || moved)
+		(call->out.json ? put_plan : print_plan)(call, &plan, moved);
+	ocs_defrag_release(&plan);
+	return err;
+}
+
+const struct command defrag_commands[] = {
+	{ "pod", "defrag", "", 0, 0, OPT(CUBES) | OPT(AVOID) | OPT(APPLY) | OPT(ID) | OPT(DRY_RUN),
+	  pod_defrag, .summary = "Plan the fewest moves of meshes that free whole cubes",
+	  .example = "pod defrag --cubes 2",
+	  .details =
+		  "It frees as many cubes as it can, or as --cubes says, and acts only with --apply.\n"
+		  "Slices on what --avoid names stay, and none moves there.\n"
+		  "With --id it refuses any plan but the one that was shown." },
+	{},
+};
