@@ -10,6 +10,7 @@ static const struct command *const tables[] = {
 	chip_commands,
 	pod_commands,
 	pod_file_commands,
+	defrag_commands,
 	check_commands,
 	usage_commands,
 	switch_commands,
