@@ -13,8 +13,6 @@ int ocs_send_shape(struct ocs_client *client, const struct ocs_request *request,
 	ocs_begin_slice(client, OCS_CMD_SLICE_SET, &guarded);
 	mnl_attr_put_u8(client->request, OCS_A_TOPOLOGY, slice->topology);
 	ocs_put_xyz(client, OCS_A_SHAPE, slice->shape);
-	err = ocs_reserve(client, slice->n_members * (size_t)OCS_NEST_SIZE, error);
-	for (uint32_t i = 0; !err && i < slice->n_members; i++)
-		ocs_put_member(client, &slice->members[i]);
+	err = ocs_put_layout(client, slice->members, slice->n_members, NULL, 0, error);
 	return err ?: ocs_transact(client, request->flags, transaction, error);
 }
