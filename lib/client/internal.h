@@ -162,6 +162,9 @@ int ocs_read_limits(const struct ocs_snapshot *snapshot, const struct ocs_reques
 		    struct ocs_limits *limits, struct ocs_error *error);
 void ocs_limits_release(struct ocs_limits *limits);
 int ocs_limits_avoid(struct ocs_limits *limits, struct ocs_member chips, struct ocs_error *error);
+/* True if it has waited for changes to the slices of @snapshot, which may have made room. */
+bool ocs_wait_for_room(struct ocs_client *client, const struct ocs_request *request,
+		       const struct ocs_snapshot *snapshot, unsigned int *waits);
 /* Returns -ESTALE unless @slice has the id and the owner that @request expects. */
 int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *slice,
 		     struct ocs_error *error);

@@ -2,6 +2,9 @@
 /* What the changes to a slice share, and renewing and deleting one. */
 #include "internal.h"
 
+/* How often a request with no room waits for changes that may free some. */
+#define MAX_WAITS 8
+
 void ocs_begin_slice(struct ocs_client *client, uint8_t cmd, const struct ocs_request *request)
 {
 	ocs_begin(client, cmd, request->flags);
@@ -48,6 +51,24 @@ int ocs_limits_avoid(struct ocs_limits *limits, struct ocs_member chips, struct 
 		return ocs_no_memory(error);
 	*avoid = chips;
 	return 0;
+}
+
+/* Cubes that are on trial, or on their way out, are not yet a reason to refuse. */
+bool ocs_wait_for_room(struct ocs_client *client, const struct ocs_request *request,
+		       const struct ocs_snapshot *snapshot, unsigned int *waits)
+{
+	bool waited = false;
+
+	if (request->flags & OCS_NO_WAIT || (*waits)++ == MAX_WAITS)
+		return false;
+	for (const struct ocs_slice *s = snapshot->slices;
+	     s < snapshot->slices + snapshot->n_slices; s++) {
+		waited |= s->transaction ||
+			  !strncmp(s->name, OCS_PREFLIGHT_NAME "-", sizeof(OCS_PREFLIGHT_NAME));
+		if (s->transaction)
+			ocs_wait_for_slice(client, s);
+	}
+	return waited;
 }
 
 int ocs_check_guards(const struct ocs_request *request, const struct ocs_slice *slice,

@@ -3,9 +3,6 @@
 
 #include "internal.h"
 
-/* How often a request with no room waits for changes that may free some. */
-#define MAX_WAITS 8
-
 struct creation {
 	struct ocs_client *client;
 	const struct ocs_request *request;
@@ -299,24 +296,6 @@ static int try_once(struct creation *creation)
 	return err == -ENOSPC ? check_labels(creation) : err;
 }
 
-/* Cubes that are on trial, or on their way out, are not yet a reason to refuse. */
-static bool wait_for_room(struct creation *creation)
-{
-	const struct ocs_snapshot *snapshot = creation->result->snapshot;
-	bool waited = false;
-
-	if (creation->request->flags & OCS_NO_WAIT || creation->waits++ == MAX_WAITS)
-		return false;
-	for (const struct ocs_slice *s = snapshot->slices;
-	     s < snapshot->slices + snapshot->n_slices; s++) {
-		waited |= s->transaction ||
-			  !strncmp(s->name, OCS_PREFLIGHT_NAME "-", sizeof(OCS_PREFLIGHT_NAME));
-		if (s->transaction)
-			ocs_wait_for_slice(creation->client, s);
-	}
-	return waited;
-}
-
 static bool should_try_again(struct creation *creation, int err, struct ocs_patience *patience)
 {
 	if (err == -EIO)
@@ -327,7 +306,9 @@ static bool should_try_again(struct creation *creation, int err, struct ocs_pati
 	if (err == -ENOSPC) {
 		/* Only a refusal needs the other slices. */
 		if (creation->parts & OCS_PART_MEMBERS)
-			return wait_for_room(creation) && ocs_try_again(patience);
+			return ocs_wait_for_room(creation->client, creation->request,
+						 creation->result->snapshot, &creation->waits) &&
+			       ocs_try_again(patience);
 		creation->parts |= OCS_PART_MEMBERS;
 		return true;
 	}
