@@ -6,6 +6,7 @@
 #include <wctype.h>
 
 #include "ocsctl.h"
+#include "verdict.h"
 
 #define APPEND(message, format) \
 	do { \
@@ -46,11 +47,15 @@ void make_printable(char *text)
 
 int report_failure(struct call *call, int err)
 {
+	struct ocs_rulings *rulings = &call->rulings;
+
 	if (err == -ENODEV)
 		add_error(call, "; make one with 'ocsctl pod load' or 'ocsctl sim create'");
 	else if (err == -ENOTUNIQ)
 		add_error(call, " with --pod");
 	make_printable(call->error.message);
+	for (size_t i = 0; i < rulings->count; i++)
+		make_printable(rulings->list[i].reason);
 
 	if (call->out.json) {
 		struct output out = { .json = true, .file = stderr };
@@ -58,9 +63,12 @@ int report_failure(struct call *call, int err)
 		begin_record(&out);
 		put_text(&out, "error", strerrorname_np(-err));
 		put_text(&out, "message", call->error.message);
+		if (rulings->count)
+			put_json(&out, "verdicts", verdicts_json(rulings->list, rulings->count));
 		end_record(&out);
 	} else {
 		fprintf(stderr, "ocsctl: %s\n", call->error.message);
+		print_verdicts(stderr, "  ", rulings->list, rulings->count);
 	}
 
 	if (err == -EINVAL || err == -ENOENT || err == -ENOTUNIQ || err == -ERANGE)

@@ -34,6 +34,7 @@ enum option_id {
 	OPT_ON,
 	OPT_TO,
 	OPT_AVOID,
+	OPT_SPARES,
 	OPT_OWNER,
 	OPT_ID,
 	OPT_GRAPHS,
@@ -99,6 +100,7 @@ enum option_id {
  * @client: open unless the command is offline
  * @snapshot: from take(); freed at the end
  * @error: why a command failed
+ * @rulings: the verdicts on its constraints, to go with @error
  * @out: standard output
  */
 struct call {
@@ -109,6 +111,7 @@ struct call {
 	struct ocs_client *client;
 	struct ocs_snapshot *snapshot;
 	struct ocs_error error;
+	struct ocs_rulings rulings;
 	struct output out;
 };
 

@@ -23,6 +23,7 @@ static const struct {
 	[OPT_ON] = { "on", "WHAT,...", "use only these cubes or hosts, in this order", 0 },
 	[OPT_TO] = { "to", "CUBE,...", "take the replacement from here", 0 },
 	[OPT_AVOID] = { "avoid", "WHAT,...", "keep off these cubes, hosts or chips", 0 },
+	[OPT_SPARES] = { "spares", "N", "leave this many whole healthy cubes free for swaps", 0 },
 	[OPT_OWNER] = { "owner", "LABEL", "the owner; refuse a slice that has another", 0 },
 	[OPT_ID] = { "id", "N", "refuse a slice or a plan that has another id", 0 },
 	[OPT_GRAPHS] = { "graphs", NULL, "adopt what is no torus too, as a graph", 0 },

@@ -52,12 +52,12 @@ static void print_workload(struct output *out, const struct ocs_siting *siting,
 	for (size_t i = 0; i < siting->n_sites; i++)
 		put_offer(out, siting, workload, &offers[i]);
 	end_list(out, "");
-	print_verdicts("  ", &workload->verdict, 1);
+	print_verdicts(stdout, "  ", &workload->verdict, 1);
 	for (size_t i = 0; i < siting->n_sites; i++) {
 		char lead[OCS_NAME_SIZE + 4];
 
 		snprintf(lead, sizeof(lead), "  %s: ", offers[i].site->name);
-		print_verdicts(lead, offers[i].verdicts, offers[i].n_verdicts);
+		print_verdicts(stdout, lead, offers[i].verdicts, offers[i].n_verdicts);
 	}
 }
 

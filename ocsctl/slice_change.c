@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Creating, swapping and deleting slices. */
 #include "ocsctl.h"
+#include "verdict.h"
 
 int read_request(struct call *call, struct ocs_request *request)
 {
@@ -13,7 +14,7 @@ int read_request(struct call *call, struct ocs_request *request)
 					 .on = call->options[OPT_ON] ?: call->options[OPT_TO],
 					 .avoid = call->options[OPT_AVOID] };
 	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id)
-		       ?: read_upkeep(call, request);
+		       ?: number_option(call, OPT_SPARES, 0, OCS_MAX_CUBES, &request->spares) ?: read_upkeep(call, request);
 }
 
 static int read_chips(struct call *call, struct ocs_request *request)
@@ -56,6 +57,7 @@ static int failed(struct call *call, struct ocs_result *result, int err, bool is
 			  result->set_aside[i].reason);
 	if (!(call->flags & OCS_ALLOW_DEGRADED) && (err == -EHOSTDOWN || lacks_links))
 		add_error(call, "\n  --allow-degraded does without those links");
+	call->rulings = result->rulings;
 	ocs_result_release(result);
 	return err;
 }
@@ -75,6 +77,7 @@ static struct ocs_text lost_text(const struct ocs_snapshot *snapshot, struct ocs
 static void finish(struct call *call, struct ocs_result *result)
 {
 	const struct ocs_faults *faults = &result->transaction.faults;
+	const struct ocs_rulings *rulings = &result->rulings;
 	struct json_object *set_aside = must(json_object_new_array());
 
 	for (size_t i = 0; i < result->n_set_aside; i++) {
@@ -88,6 +91,9 @@ static void finish(struct call *call, struct ocs_result *result)
 			       lost_text(result->snapshot, mark->what).text, mark->reason);
 	}
 	put_json(&call->out, "set_aside", set_aside);
+	put_json(&call->out, "verdicts", verdicts_json(rulings->list, rulings->count));
+	if (!call->out.json && call->flags & OCS_DRY_RUN)
+		print_verdicts(stdout, "  ", rulings->list, rulings->count);
 	if (call->out.json) {
 		put_flag(&call->out, "dry_run", call->flags & OCS_DRY_RUN);
 		put_transaction(&call->out, &result->transaction);
@@ -314,7 +320,7 @@ const struct command slice_change_commands[] = {
 	{ "slice", "create", "NAME", 1, 1,
 	  GUARDED | OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(LINKS) | OPT(CHIPS) |
 		  OPT(TOPOLOGY) | OPT(SEED) | OPT(STEPS) | OPT(ON) | OPT(AVOID) |
-		  OPT(ALLOW_DEGRADED) | OPT(HEAL) | OPT(TTL),
+		  OPT(ALLOW_DEGRADED) | OPT(SPARES) | OPT(HEAL) | OPT(TTL),
 	  slice_create, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
 	  .details =

@@ -16,9 +16,9 @@ struct json_object *verdicts_json(const struct ocs_ruling *verdicts, size_t coun
 	return array;
 }
 
-void print_verdicts(const char *lead, const struct ocs_ruling *verdicts, size_t count)
+void print_verdicts(FILE *file, const char *lead, const struct ocs_ruling *verdicts, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		printf("%s%s %s: %s\n", lead, verdicts[i].constraint,
-		       ocs_answer_name(verdicts[i].answer), verdicts[i].reason);
+		fprintf(file, "%s%s %s: %s\n", lead, verdicts[i].constraint,
+			ocs_answer_name(verdicts[i].answer), verdicts[i].reason);
 }

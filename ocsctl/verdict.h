@@ -4,10 +4,11 @@
 
 #include <json.h>
 #include <ocs/verdict.h>
+#include <stdio.h>
 
 /* [{"constraint", "verdict", "reason"}] */
 struct json_object *verdicts_json(const struct ocs_ruling *verdicts, size_t count);
 /* A line for each, after @lead. */
-void print_verdicts(const char *lead, const struct ocs_ruling *verdicts, size_t count);
+void print_verdicts(FILE *file, const char *lead, const struct ocs_ruling *verdicts, size_t count);
 
 #endif

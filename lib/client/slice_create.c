@@ -107,7 +107,8 @@ static int take_slice(struct creation *creation, struct ocs_snapshot **snapshot)
 }
 
 /* The kernel judges whether the request is the same. A slice that goes meanwhile is a lost race. */
-static int repeat(struct creation *creation, const struct ocs_slice *old)
+static int repeat(struct creation *creation, const struct ocs_slice *old,
+		  const struct ocs_limits *limits)
 {
 	const struct ocs_request *request = creation->request;
 	struct ocs_result *result = creation->result;
@@ -130,6 +131,11 @@ static int repeat(struct creation *creation, const struct ocs_slice *old)
 			      ocs_shape_text(old->shape).text, ocs_topology_name(old->topology),
 			      old->pod, *old->owner ? ", owned by " : "", old->owner);
 	if (!err) {
+		const struct ocs_constrained placement = { .snapshot = result->snapshot,
+							   .limits = *limits,
+							   .spares = request->spares };
+
+		ocs_judge_members(&placement, old, &result->rulings);
 		ocs_snapshot_free(result->snapshot);
 		err = take_slice(creation, &result->snapshot);
 	}
@@ -169,7 +175,7 @@ static int record(struct creation *creation, struct ocs_slice *slice)
 
 /* The members of @layout pass to @slice. */
 static int place(struct creation *creation, const struct ocs_limits *limits,
-		 struct ocs_slice *slice, struct ocs_layout *layout)
+		 struct ocs_slice *slice, struct ocs_layout *layout, struct ocs_error *error)
 {
 	const struct ocs_snapshot *snapshot = creation->result->snapshot;
 	const struct ocs_planner *planner = creation->planner;
@@ -177,19 +183,34 @@ static int place(struct creation *creation, const struct ocs_limits *limits,
 
 	if (!planner) {
 		memcpy(slice->shape, creation->request->shape, sizeof(slice->shape));
-		return ocs_place(snapshot, creation->request->twisted, limits, slice,
-				 creation->error);
+		return ocs_place(snapshot, creation->request->twisted, limits, slice, error);
 	}
-	err = planner->plan(planner, snapshot, limits, layout, creation->error);
+	err = planner->plan(planner, snapshot, limits, layout, error);
 	slice->topology = OCS_TOPOLOGY_GRAPH;
 	slice->members = layout->members;
 	slice->n_members = layout->n_members;
 	for (size_t i = 0; i < layout->n_members && !err; i++) {
 		if (layout->members[i].cube >= snapshot->pod.n_cubes)
-			return ocs_fail(creation->error, -EINVAL, "the pod has no cube c%u",
+			return ocs_fail(error, -EINVAL, "the pod has no cube c%u",
 					layout->members[i].cube);
 		slice->n_chips += ocs_popcount(layout->members[i].chips);
 	}
+	return err;
+}
+
+/* For the verdicts on a refusal, which need no links. */
+static int place_members(const struct ocs_constrained *placement, const struct ocs_limits *limits,
+			 struct ocs_slice *slice, struct ocs_error *error)
+{
+	struct creation *creation = placement->data;
+	struct ocs_layout layout = {};
+	int err;
+
+	slice->n_chips = creation->request->chips;
+	if (slice->n_chips)
+		return ocs_place_graph(placement->snapshot, limits, slice, error);
+	err = place(creation, limits, slice, &layout, error);
+	free(layout.links);
 	return err;
 }
 
@@ -197,12 +218,17 @@ static int place_and_send(struct creation *creation, struct ocs_limits *limits)
 {
 	const struct ocs_transaction *transaction = &creation->result->transaction;
 	struct ocs_preflight *preflight = &creation->preflight;
+	struct ocs_constrained placement = { creation->result->snapshot, NULL,		*limits,
+					     creation->request->spares,	 place_members, creation };
 	struct ocs_slice slice = {};
 	struct ocs_layout layout = {};
 	int err;
 
 	err = ocs_preflight_limit(preflight, limits, creation->error);
-	err = err ?: place(creation, limits, &slice, &layout);
+	/* The list may have moved. What the preflight has added to it is no constraint. */
+	placement.limits.avoid = limits->avoid;
+	err = err ?: place(creation, limits, &slice, &layout, creation->error);
+	err = ocs_constrain(&placement, err, &slice, &creation->result->rulings, creation->error);
 
 	memset(preflight->new_chips, 0, sizeof(preflight->new_chips));
 	for (uint32_t i = 0; i < slice.n_members && !err; i++)
@@ -282,6 +308,7 @@ static int try_once(struct creation *creation)
 	int err;
 
 	ocs_result_release(result);
+	ocs_rulings_open(&result->rulings, request->on, request->avoid, request->spares);
 	err = take_slice(creation, &existing);
 	if (err == -ENOENT && !request->id)
 		err = 0;
@@ -289,7 +316,7 @@ static int try_once(struct creation *creation)
 	err = err ?: ocs_read_limits(result->snapshot, request, &limits, creation->error);
 	creation->digest = digest_of_request(creation, &limits);
 	if (!err)
-		err = existing ? repeat(creation, existing->slices)
+		err = existing ? repeat(creation, existing->slices, &limits)
 			       : place_and_send(creation, &limits);
 	ocs_limits_release(&limits);
 	ocs_snapshot_free(existing);

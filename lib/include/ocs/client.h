@@ -13,7 +13,7 @@
 #define OCS_CLIENT_H
 
 #include <ocs/adopt.h>
-#include <ocs/place.h>
+#include <ocs/constraint.h>
 #include <ocs/verify.h>
 
 #pragma GCC visibility push(default)
@@ -177,6 +177,7 @@ struct ocs_planner {
  * @what: the chip, host or cube to swap out, or NULL for all that failed
  * @on: where to place it or the replacement, as for ocs_parse_chips_list(); or NULL
  * @avoid: where not to, or NULL
+ * @spares: to create or resize, how many whole healthy cubes must stay free
  * @links: to create a graph in place of a shape, as for ocs_place_links(); or NULL
  * @n_links: the length of @links
  * @planner: to create a graph that this chooses, or NULL
@@ -195,6 +196,7 @@ struct ocs_request {
 	const char *what;
 	const char *on;
 	const char *avoid;
+	uint32_t spares;
 	const struct ocs_link *links;
 	size_t n_links;
 	const struct ocs_planner *planner;
@@ -213,6 +215,7 @@ struct ocs_request {
  * @n_moves: the length of @moves
  * @set_aside: the chips that failed the preflight and were drained, even if the call failed
  * @n_set_aside: the length of @set_aside
+ * @rulings: the verdicts on the constraints of a create or a resize, even if it failed
  * @n_unusable: link ends that a new graph does without, as their port or switch is out of order
  */
 struct ocs_result {
@@ -222,6 +225,7 @@ struct ocs_result {
 	size_t n_moves;
 	struct ocs_mark set_aside[OCS_MAX_SET_ASIDE];
 	size_t n_set_aside;
+	struct ocs_rulings rulings;
 	uint32_t n_unusable;
 };
 

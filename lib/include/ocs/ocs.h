@@ -10,6 +10,7 @@
 #include <ocs/adopt.h>
 #include <ocs/calibrate.h>
 #include <ocs/client.h>
+#include <ocs/constraint.h>
 #include <ocs/defrag.h>
 #include <ocs/driver.h>
 #include <ocs/fabric.h>
