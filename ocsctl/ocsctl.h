@@ -207,6 +207,12 @@ extern const struct command lease_commands[];
 
 /* slice_change.c */
 int read_request(struct call *call, struct ocs_request *request);
+/* Each ends the message or the record of a change, and releases @result. The first returns @err. */
+int change_failed(struct call *call, struct ocs_result *result, int err, bool is_swap);
+void finish_change(struct call *call, struct ocs_result *result);
+
+/* slice_resize.c */
+extern const struct command resize_commands[];
 
 /* port.c: returns @err */
 int hint_at_force(struct call *call, int err);

@@ -47,7 +47,7 @@ static int read_shape(struct call *call, struct ocs_request *request)
 	return ocs_parse_shape(call->options[OPT_SHAPE], shape, &call->error);
 }
 
-static int failed(struct call *call, struct ocs_result *result, int err, bool is_swap)
+int change_failed(struct call *call, struct ocs_result *result, int err, bool is_swap)
 {
 	bool lacks_links = is_swap && err == -EIO &&
 			   result->transaction.faults.first->cause != OCS_CAUSE_REFUSED;
@@ -74,7 +74,7 @@ static struct ocs_text lost_text(const struct ocs_snapshot *snapshot, struct ocs
 	return cube;
 }
 
-static void finish(struct call *call, struct ocs_result *result)
+void finish_change(struct call *call, struct ocs_result *result)
 {
 	const struct ocs_faults *faults = &result->transaction.faults;
 	const struct ocs_rulings *rulings = &result->rulings;
@@ -144,7 +144,7 @@ static int slice_create(struct call *call)
 	free((void *)request.links);
 	hide_progress();
 	if (err)
-		return failed(call, &result, err, false);
+		return change_failed(call, &result, err, false);
 
 	slice = result.snapshot->slices;
 	members = members_text(result.snapshot, slice->members, slice->n_members);
@@ -157,7 +157,7 @@ static int slice_create(struct call *call)
 		print_created(call, &result, members);
 	}
 	free(members);
-	finish(call, &result);
+	finish_change(call, &result);
 	return EXIT_DONE;
 }
 
@@ -263,7 +263,7 @@ static int slice_swap(struct call *call)
 		return err;
 	err = ocs_slice_swap(call->client, &request, &result, &call->error);
 	if (err)
-		return failed(call, &result, err, true);
+		return change_failed(call, &result, err, true);
 
 	transaction = &result.transaction;
 	state = ocs_slice_state_name(transaction->slice_state);
@@ -287,7 +287,7 @@ static int slice_swap(struct call *call)
 	}
 	put_json(&call->out, "moves", moves);
 	put_json(&call->out, "hosts", hosts);
-	finish(call, &result);
+	finish_change(call, &result);
 	return EXIT_DONE;
 }
 

@@ -21,6 +21,7 @@
 #include <ocs/recorder.h>
 #include <ocs/replay.h>
 #include <ocs/route.h>
+#include <ocs/resize.h>
 #include <ocs/shape.h>
 #include <ocs/sim.h>
 #include <ocs/siting.h>
