@@ -5,6 +5,7 @@
 /* clang-format off */
 static const struct command *const tables[] = {
 	slice_change_commands,
+	resize_commands,
 	lease_commands,
 	slice_commands,
 	chip_commands,
