@@ -126,8 +126,9 @@ const struct command sim_commands[] = {
 	{ "sim", "create", "PRESET", 1, 1, OPT(CUBES) | OPT(SETTLE_MS) | OPT(DRY_RUN), sim_create,
 	  .summary = "Make simulated switches and load a pod on them",
 	  .example = "sim create ironwood --settle-ms 25",
-	  .details = "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab.\n"
-		     "With --cubes the switches grow to fit. A second pod needs a name, from --pod." },
+	  .details =
+		  "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab.\n"
+		  "With --cubes the switches grow to fit. A second pod needs a name, from --pod." },
 	{ "sim", "destroy", "", 0, 0, OPT(DRY_RUN), sim_destroy,
 	  .summary = "Remove simulated pods, with their slices and switches",
 	  .example = "sim destroy" },

@@ -183,6 +183,7 @@ int ocs_plan_mending(const struct ocs_result *result, const struct ocs_slice *sl
 int ocs_send_mending(struct ocs_client *client, const struct ocs_request *request,
 		     const struct ocs_mending *mending, struct ocs_result *result,
 		     struct ocs_error *error);
+
 /* slice_set.c: give a slice the shape and members of @slice, with the flags of @request */
 int ocs_send_shape(struct ocs_client *client, const struct ocs_request *request,
 		   const struct ocs_slice *slice, struct ocs_transaction *transaction,

@@ -245,18 +245,22 @@ static void make_guesses(struct guess *guess)
 
 int ocs_packing_guess(struct ocs_packing *packing, struct ocs_error *error)
 {
-	struct guess guess = { .packing = packing, .view = *packing->site.snapshot };
+	struct guess guess = { .packing = packing };
+	struct ocs_site site;
 	int err;
 
-	guess.view.cubes = calloc(guess.view.n_cubes, sizeof(*guess.view.cubes));
+	if (!ocs_view_init(&guess.view, packing->site.snapshot))
+		return ocs_no_memory(error);
 	guess.waiting = calloc(packing->n_forms + 1, sizeof(struct ocs_tenant *));
 	guess.cubes = calloc(guess.view.n_cubes, sizeof(*guess.cubes));
-	err = ocs_site_init(&guess.site, &guess.view, &(struct ocs_limits){}, error);
-	if (!err && (!guess.view.cubes || !guess.waiting || !guess.cubes))
+	err = ocs_site_init(&site, packing->site.snapshot, &(struct ocs_limits){}, error);
+	guess.site = site;
+	guess.site.snapshot = &guess.view;
+	if (!err && (!guess.waiting || !guess.cubes))
 		err = ocs_no_memory(error);
 	if (!err)
 		make_guesses(&guess);
-	ocs_site_release(&guess.site);
+	ocs_site_release(&site);
 	free(guess.view.cubes);
 	free(guess.waiting);
 	free(guess.cubes);

@@ -3,7 +3,7 @@
 #include "packing.h"
 #include "topo/internal.h"
 
-/* For each of three stages. All together take some tenths of a second at the most. */
+/* For each of three stages. All together take about a tenth of a second. */
 #define DEFAULT_EFFORT 20000000
 
 /* Returns the fewest moves that are proven to be needed. */
@@ -61,6 +61,7 @@ static int write_plan(struct ocs_packing *packing, struct ocs_defrag *plan, stru
 	plan->cubes = calloc(packing->n_vacated + 1, sizeof(*plan->cubes));
 	if (!plan->moves || !plan->cubes)
 		return ocs_no_memory(error);
+	plan->n_moves = 0;
 	ocs_packing_vacate(packing, packing->vacated, packing->n_vacated);
 	for (size_t i = 0; i < packing->n_candidates; i++) {
 		const struct ocs_lot *lot = &packing->lots[packing->candidates[i]];

@@ -13,12 +13,14 @@ enum {
 };
 
 static const char *const names[N_SETS] = {
+	[0] = "none",
 	[ON] = "on",
 	[AVOID] = "avoid",
 	[SPARES] = "spares",
 	[ON | AVOID] = "on and avoid",
 	[ON | SPARES] = "on and spares",
 	[AVOID | SPARES] = "avoid and spares",
+	[ON | AVOID | SPARES] = "on, avoid and spares",
 };
 
 #define ocs_for_each_constraint(it, set) \
@@ -174,14 +176,16 @@ static bool is_least_to_fail(const struct outcome *outcomes, unsigned int set)
 /* There is a placement with no constraints. */
 static struct ocs_ruling blame(const struct outcome *outcomes, unsigned int all, unsigned int one)
 {
+	const char *name = names[one];
+
 	if (outcomes[one].err)
-		return ocs_ruling(names[one], OCS_NOT_MET, "%s", outcomes[one].error.message);
+		return ocs_ruling(name, OCS_NOT_MET, "%s", outcomes[one].error.message);
 	for (unsigned int set = one + 1; set <= all; set++)
 		if (set & one && !(set & ~all) && is_least_to_fail(outcomes, set))
-			return ocs_ruling(names[one], OCS_NOT_MET,
+			return ocs_ruling(name, OCS_NOT_MET,
 					  "it can be met alone, but not together with %s",
 					  names[set & ~one]);
-	return ocs_ruling(names[one], OCS_MET, "it can be met, and is no cause of the refusal");
+	return ocs_ruling(name, OCS_MET, "it can be met, and is no cause of the refusal");
 }
 
 /* There is none, so only what holds wherever the slice goes is known. */

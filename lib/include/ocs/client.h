@@ -215,7 +215,7 @@ struct ocs_request {
  * @n_moves: the length of @moves
  * @set_aside: the chips that failed the preflight and were drained, even if the call failed
  * @n_set_aside: the length of @set_aside
- * @rulings: the verdicts on the constraints of a create or a resize, even if it failed
+ * @rulings: the verdicts on the constraints of a create or resize, even a failed one
  * @n_unusable: link ends that a new graph does without, as their port or switch is out of order
  */
 struct ocs_result {
