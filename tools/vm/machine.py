@@ -52,7 +52,8 @@ def accelerator() -> list[str]:
     if re.search(r"\b(vmx|svm)\b", Path("/proc/cpuinfo").read_text()) \
             and os.access("/dev/kvm", os.R_OK | os.W_OK):
         return ["-accel", "kvm", "-cpu", "host"]
-    return ["-accel", "tcg", "-cpu", "qemu64,+rdrand"]
+    threads = ",thread=single" if os.environ.get("OCS_VM_ONE_THREAD") else ""
+    return ["-accel", f"tcg{threads}", "-cpu", "qemu64,+rdrand"]
 
 
 def qemu_command(kernel: Path, initramfs: Path, tree: Path | None,
