@@ -6,6 +6,8 @@ CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 SOAK ?= 10
+# The scripts run in the VM, and the others natively.
+BENCH ?= run drivers topo routes replay links defrag resize
 KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -39,7 +41,7 @@ These first install the Debian packages that they lack, and say which:
   make test        unit tests, then the kselftests on Linux 6.1 and 6.12
   make test-debug  the kselftests and KUnit on the sanitizer kernel
   make soak        the fuzzers and the random fault tests, SOAK (10) times as long
-  make bench       the benchmarks, in a VM
+  make bench       the benchmarks, or those in BENCH ($(BENCH))
   make fuzz        fuzz every parser briefly, or each for FUZZ_SECONDS
   make lint        all static checks, or those in CHECKS (see tools/build/lint)
   make format      apply clang-format
@@ -73,7 +75,15 @@ soak:
 	done
 
 bench:
-	$(Q)tools/vm/run --kernel $(KERNEL) -- tools/testing/bench/run
+	$(Q)tools/vm/prepare $(KERNEL)
+	$(Q)status=0; for name in $(BENCH); do \
+		echo "== $$name"; \
+		if [ -x tools/testing/bench/$$name ]; then \
+			tools/vm/run --kernel $(KERNEL) -- tools/testing/bench/$$name; \
+		else \
+			build/bench/$$name; \
+		fi || status=1; \
+	done; exit $$status
 
 lint:
 	$(Q)tools/build/lint $(CHECKS)

@@ -26,11 +26,12 @@ SPARE = "ocs1/23A"
 
 def look():
     """Map each thing that a change can be about to what there is to know of it."""
-    state = {about["name"]: (about["id"], about["state"], about["shape"], ctl.cubes_of(about["name"]))
-             for about in get("slice list")}
+    state = {s["name"]: (s["id"], s["state"], s["shape"], ctl.cubes_of(s["name"]))
+             for s in get("slice list")}
     state.update({mark["what"]: mark["health"] for mark in get("chip list")})
     circuits = get("circuit list")
-    state.update({f"{c['switch']}/{c['a']}A": c["b"] for c in circuits if c["origin"] == "operator"})
+    state.update({f"{c['switch']}/{c['a']}A": c["b"] for c in circuits
+                  if c["origin"] == "operator"})
     return state, circuits
 
 
@@ -116,7 +117,8 @@ def test_no_change_is_lost_or_left_half_made():
             for name in about & now.keys() & set("abc"):
                 plant.check(name, lab.mock.circuits())
             # A circuit on neither the old nor the new chips of the change has not moved.
-            involved = {cube for state in (before, now) for name in about & state.keys() & set("abc")
+            involved = {cube for state in (before, now)
+                        for name in about & state.keys() & set("abc")
                         for cube in state[name][3][change.startswith("slice swap"):]}
             untouched = {(c["switch"], c["a"]) for c in old_circuits
                          if f"{c['switch']}/{c['a']}A" not in about and not any(

@@ -81,7 +81,8 @@ def test_a_file_of_format_1_opens():
         equal([chip["host"] for chip in get("slice chips pair")], ["right", "left"])
         equal([(m["what"], m["health"], m["reason"]) for m in get("chip list")],
               [("c2", "failed", "smoke")])
-        equal({(a, b) for _, a, b in lab.mock.circuits()}, {(1, 4), (4, 1), (2, 3), (3, 2), (9, 10)})
+        equal({(a, b) for _, a, b in lab.mock.circuits()},
+              {(1, 4), (4, 1), (2, 3), (3, 2), (9, 10)})
         equal([entry["change"] for entry in get("history")], ["slice-create"])
         equal(get("pod usage --since 10h")["owners"][0], {"owner": "eve", "chip_hours": 20})
 
