@@ -165,7 +165,8 @@ def test_defrag_frees_cubes_only_when_told_to():
     equal(get(f"pod defrag --avoid c3,c4 --apply --id {shift['id']}")["moved"], 2)
     for move in shift["moves"]:
         pairs = {(was["host"], now["host"])
-                 for was, now in zip(old[move["slice"]], chips_of(move["slice"]))}
+                 for was, now in zip(old[move["slice"]], chips_of(move["slice"]))
+                 if was["host"] != now["host"]}
         equal({(pair["old"], pair["new"]) for pair in move["hosts"]}, pairs)
     contains(run("pod defrag --apply"), "1 move freed 1 cube")
     contains(run("pod defrag --apply"), "nothing to do")
