@@ -37,7 +37,7 @@ struct ocs_flow {
 	const struct ocs_graph *graph;
 	const struct ocs_symmetry *symmetry;
 	const struct ocs_vectors *vectors;
-	struct ocs_network network;
+	struct ocs_sweep_graph network;
 	uint32_t longest;
 	uint32_t *units;
 	uint32_t *batches;

@@ -25,13 +25,13 @@ struct ocs_step {
 };
 
 /**
- * struct ocs_network - a connected graph with lengths
+ * struct ocs_sweep_graph - a connected graph with lengths
  * @n_chips: its chips
  * @order: the order in which to sweep them
  * @first: as in the graph
  * @steps: by arc
  */
-struct ocs_network {
+struct ocs_sweep_graph {
 	uint32_t n_chips;
 	uint32_t *order;
 	const uint32_t *first;
@@ -72,7 +72,7 @@ struct ocs_vectors {
 	uint32_t bytes;
 	uint64_t (*spread)(void *to, const void *from, const uint32_t *neighbours, uint32_t width,
 			   uint32_t n_chips);
-	void (*route)(const struct ocs_network *network, const struct ocs_orbit *orbits,
+	void (*route)(const struct ocs_sweep_graph *network, const struct ocs_orbit *orbits,
 		      uint32_t count, void *row, uint64_t *loads);
 	uint64_t (*relax)(const struct ocs_lift *lift, void *row);
 	void (*overlay)(const struct ocs_lift *lift, const void *row, const void *other,

@@ -114,7 +114,7 @@ static __always_inline TARGET ints collect(const ints *row, ints own, const stru
 }
 
 /* Sweep to and fro until nothing changes. */
-static __always_inline TARGET void settle(const struct ocs_network *network, ints *row,
+static __always_inline TARGET void settle(const struct ocs_sweep_graph *network, ints *row,
 					  bool collecting)
 {
 	const uint32_t *order = network->order, *first = network->first, n = network->n_chips;
@@ -143,7 +143,7 @@ static __always_inline TARGET void settle(const struct ocs_network *network, int
 	} while (count_bits(changed));
 }
 
-static TARGET void route(const struct ocs_network *network, const struct ocs_orbit *orbits,
+static TARGET void route(const struct ocs_sweep_graph *network, const struct ocs_orbit *orbits,
 			 uint32_t count, void *room, uint64_t *loads)
 {
 	uint32_t n_arcs = network->first[network->n_chips];

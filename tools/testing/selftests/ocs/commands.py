@@ -104,7 +104,8 @@ def test_bad_input_is_named_and_changes_nothing():
                 result = ctl.attempt(f"-j {words}")
             equal((words, result.returncode, result.stdout), (words, status, ""))
             error = json.loads(result.stderr)
-            equal(sorted(error), ["error", "message"])
+            constrained = "--on" in words or "--avoid" in words
+            equal(error.keys() - ({"verdicts"} if constrained else set()), {"error", "message"})
             contains(error["message"], message)
         contains(run("slice create t --shape 4x4 --owner", "a\033[2Jb", status=2), "control")
         contains(json.loads(run("-j slice show", "\udcff\033", status=2))["message"], "'??'")
