@@ -27,7 +27,8 @@ static int read_node(struct ocs_yaml *yaml, struct ocs_node *node, int depth)
 		struct ocs_node *item;
 
 		err = ocs_yaml_next(yaml);
-		if (err || ocs_yaml_at(yaml, keyed ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
+		if (err ||
+		    ocs_yaml_at(yaml, keyed ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
 			return err;
 		item = OCS_PUSH(node->items, node->count);
 		if (!item)

@@ -26,7 +26,7 @@ struct rejoining {
 };
 
 #define ocs_for_each_end(it, r) \
-	for (struct loose_end *(it) = (r)->ends; (it) < (r)->ends + (r)->n_ends; (it)++)
+	for (struct loose_end * (it) = (r)->ends; (it) < (r)->ends + (r)->n_ends; (it)++)
 
 static uint32_t number_of(struct ocs_end end)
 {
@@ -79,7 +79,8 @@ static void add_ends(struct rejoining *r, struct ocs_member member, bool on_spar
 	ocs_for_each_joint(cable, joints, cables, member.chips)
 		if (is_loose(r, cable->end))
 			r->ends[r->n_ends++] = (struct loose_end){ cable->end,
-								   ocs_kind_of(joints, cable), on_spare };
+								   ocs_kind_of(joints, cable),
+								   on_spare };
 	add_copper(r, member.cube);
 }
 
@@ -230,9 +231,10 @@ static int move_stranded(struct rejoining *r, struct ocs_error *error)
 		uint32_t cube = number / OCS_MAX_CUBE_CHIPS, chip = number % OCS_MAX_CUBE_CHIPS;
 		uint64_t host = r->sparing.joints.host[chip];
 
-		if (has_chip(r, number) && host & r->sparing.had[cube] && chip == ocs_lowest(host) &&
-		    ocs_set_of(r->sets, number) != trunk)
-			mending->moves[mending->n_moves++] = (struct ocs_move){ .from = { cube, host } };
+		if (has_chip(r, number) && host & r->sparing.had[cube] &&
+		    chip == ocs_lowest(host) && ocs_set_of(r->sets, number) != trunk)
+			mending->moves[mending->n_moves++] =
+				(struct ocs_move){ .from = { cube, host } };
 	}
 	if (mending->n_moves > before)
 		return -EAGAIN;

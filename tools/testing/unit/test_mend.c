@@ -37,7 +37,8 @@ static bool can_join(const struct ocs_snapshot *pod, const struct ocs_cable *one
 		     const struct ocs_cable *other)
 {
 	return one->switch_id == other->switch_id && one->port[OCS_SIDE_A] &&
-	       other->port[OCS_SIDE_B] && pod->switches[one->switch_id].state == OCS_SWITCH_STATE_UP;
+	       other->port[OCS_SIDE_B] &&
+	       pod->switches[one->switch_id].state == OCS_SWITCH_STATE_UP;
 }
 
 /* Connected, within the cabling, and if @mended with no two loose ends that could be a link. */
@@ -51,7 +52,8 @@ static void assert_sound(const struct ocs_snapshot *pod, const struct live *live
 	size_t n_loose = 0;
 
 	assert_int_equal(ocs_graph_of_members(pod, live->slice.members, live->slice.n_members,
-					      live->links, live->n_links, &graph, &last_error), 0);
+					      live->links, live->n_links, &graph, &last_error),
+			 0);
 	assert_int_equal(graph->n_chips, live->slice.n_chips);
 	assert_int_equal(ocs_graph_hops(graph, 1, &hops, &last_error), 0);
 	assert_true(hops.connected);
@@ -162,8 +164,9 @@ static bool fail_and_mend(struct ocs_snapshot *pod, struct live *live, uint64_t 
 	for (size_t i = 0; i < mending.n_moves; i++)
 		pod->cubes[mending.moves[i].from.cube].used &= ~mending.moves[i].from.chips;
 	for (uint32_t i = 0; i < mending.n_members; i++)
-		assert_false(mending.members[i].chips & (pod->cubes[mending.members[i].cube].failed |
-							 ~pod->cubes[mending.members[i].cube].used));
+		assert_false(mending.members[i].chips &
+			     (pod->cubes[mending.members[i].cube].failed |
+			      ~pod->cubes[mending.members[i].cube].used));
 	counts->mended++;
 	counts->stranded += mending.n_moves > count;
 	mending.members = live->slice.members;
@@ -179,7 +182,8 @@ static void damage(struct ocs_snapshot *pod, uint64_t *seed)
 
 	for (uint32_t i = 0; i < pod->n_cubes * ocs_hosts_a_cube(&pod->pod); i++)
 		if (roll(seed, 100) < share)
-			pod->cubes[i % pod->n_cubes].failed |= ocs_host_chips(&pod->pod, i / pod->n_cubes);
+			pod->cubes[i % pod->n_cubes].failed |= ocs_host_chips(&pod->pod,
+									      i / pod->n_cubes);
 	if (pod->n_switches > 1)
 		pod->switches[roll(seed, pod->n_switches)].state = OCS_SWITCH_STATE_FAILED;
 	for (size_t i = 0; i < pod->n_cables; i++)
