@@ -61,7 +61,9 @@ static void take_counter(struct db *db, const char *pod, const struct ocs_counte
 		return;
 	db_run(db, "REPLACE INTO counters VALUES (?, ?, ?, ?, ?)", TEXT(pod), end,
 	       NUMBER(now->time), NUMBER(now->bytes[0]), NUMBER(now->bytes[1]));
-	load = slice && then.time >= slice->created ? load_between(&then, now) : -1;
+	if (!slice || then.time < slice->created)
+		return;
+	load = load_between(&then, now);
 	/* In millionths, rounded up so that only no traffic at all is 0. */
 	if (load >= 0)
 		db_run(db,

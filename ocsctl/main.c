@@ -29,6 +29,7 @@ static const struct command *const tables[] = {
 	slice_adopt_commands,
 	slice_link_commands,
 };
+
 /* clang-format on */
 
 const struct command *next_command(const struct command *command)

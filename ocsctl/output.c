@@ -117,7 +117,7 @@ static char *readable(char *text)
 
 static void put_cell(struct output *out, const char *key, const char *text, int flags)
 {
-	char label[32] = {};
+	char label[32] = {}, *copy;
 
 	if (out->json_only)
 		return;
@@ -129,8 +129,9 @@ static void put_cell(struct output *out, const char *key, const char *text, int 
 		out->line = must(scols_table_new_line(out->table, NULL));
 	if (!out->in_list)
 		check(scols_line_set_data(out->line, 0, label));
-	check(scols_line_refer_data(out->line, out->in_list ? out->n_fields++ : 1,
-				    readable(must(strdup(text ?: "-")))));
+	copy = must(strdup(text ?: "-"));
+	check(scols_line_set_data(out->line, out->in_list ? out->n_fields++ : 1, readable(copy)));
+	free(copy);
 }
 
 /* The value of this field in the record before, if it can be changed in place: that is faster. */

@@ -189,9 +189,9 @@ static int slice_show(struct call *call)
 		return EXIT_DONE;
 	print_lost(call->snapshot);
 	if (slice->conflict)
-		printf("  it was restored, but foreign circuits end on its chips: the saved state is\n"
-		       "  older than the switches. 'slice delete' forgets it and moves no mirror;\n"
-		       "  'slice adopt' then takes over what is really there\n");
+		printf("  it was restored, but foreign circuits end on its chips: the saved\n"
+		       "  state is older than the switches. 'slice delete' forgets it and moves\n"
+		       "  no mirror; 'slice adopt' then takes over what is really there\n");
 	if (slice->unbuilt)
 		printf("  its creation failed and could not be undone; delete it\n");
 	return EXIT_DONE;

@@ -13,8 +13,10 @@ int read_request(struct call *call, struct ocs_request *request)
 					 .what = call->args[1],
 					 .on = call->options[OPT_ON] ?: call->options[OPT_TO],
 					 .avoid = call->options[OPT_AVOID] };
-	return number_option(call, OPT_ID, 1, UINT32_MAX, &request->id)
-		       ?: number_option(call, OPT_SPARES, 0, OCS_MAX_CUBES, &request->spares) ?: read_upkeep(call, request);
+	if (number_option(call, OPT_ID, 1, UINT32_MAX, &request->id) ||
+	    number_option(call, OPT_SPARES, 0, OCS_MAX_CUBES, &request->spares))
+		return -EINVAL;
+	return read_upkeep(call, request);
 }
 
 static int read_chips(struct call *call, struct ocs_request *request)

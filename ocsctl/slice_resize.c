@@ -250,6 +250,6 @@ const struct command resize_commands[] = {
 	  .details =
 		  "It keeps as many cubes as it can, healthy ones first, and then as many circuits.\n"
 		  "--on and --avoid apply to all of the slice, so --on must name the cubes to keep.\n"
-		  "A dry run lists the circuits that would move. --chips is refused, as is a graph." },
+		  "A dry run lists the circuits that would move. A graph cannot be resized." },
 	{},
 };

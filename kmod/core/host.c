@@ -84,7 +84,7 @@ static int check_unique(char **names, u32 count, struct netlink_ext_ack *extack)
 	return err;
 }
 
-/* The names after a load, whose @info may be NULL: a new table, NULL if there are none, or an ERR_PTR(). */
+/* The names after a load, whose @info may be NULL: a new table, NULL for none, or an ERR_PTR(). */
 char **ocs_hosts_merge(const struct ocs_pod *pod, u32 n_cubes, struct genl_info *info)
 {
 	bool keep = pod->hosts && !(info && info->attrs[OCS_A_PRUNE]);

@@ -219,9 +219,10 @@ static int load_begin(struct ocs_txn *txn)
 static void load_end(struct ocs_txn *txn, enum ocs_outcome outcome)
 {
 	struct ocs_load *load = txn->data;
+	bool in_effect = txn->result->change == OCS_CHANGE_POD_SET;
 	bool done = outcome == OCS_OUTCOME_DONE;
 
-	if (done != (txn->result->change == OCS_CHANGE_POD_SET))
+	if (done != in_effect)
 		exchange(load);
 	if (done)
 		ocs_pod_announce(load->pod);

@@ -118,7 +118,7 @@ static int record_set(struct genl_info *info)
 		return err;
 	intent = nla_get_u8(info->attrs[OCS_A_STAGE]) == OCS_STAGE_INTENT;
 	if (!txn || txn->result->id != nla_get_u32(info->attrs[OCS_A_TRANSACTION_ID]) ||
-	    intent != (txn->phase == OCS_PHASE_INTENT))
+	    txn->phase != (intent ? OCS_PHASE_INTENT : OCS_PHASE_OUTCOME))
 		return ocs_refuse(info->extack, NULL, -ESTALE,
 				  "that change is not the one that waits");
 	if (!reason)

@@ -21,7 +21,7 @@
  * @statements: those statements
  */
 struct db {
-	sqlite3 *sql;
+	struct sqlite3 *sql;
 	int err;
 	struct ocs_error error;
 	const char *texts[DB_MAX_STATEMENTS];
@@ -46,7 +46,8 @@ struct db_value {
 #define BLOB(data, size) ((struct db_value){ SQLITE_BLOB, (int64_t)(size), (data) })
 
 /* @sql is a literal. Read every row of a query, or call sqlite3_reset(). */
-#define db_query(db, sql, ...) db_bind(db, sql, (struct db_value[]){ __VA_ARGS__ __VA_OPT__(, ){} })
+#define db_query(db, ...) DB_BIND(db, __VA_ARGS__, {})
+#define DB_BIND(db, sql, ...) db_bind(db, sql, (struct db_value[]){ __VA_ARGS__ })
 #define db_run(db, ...) ((void)db_number(db, db_query(db, __VA_ARGS__)))
 
 /*

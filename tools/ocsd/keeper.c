@@ -31,7 +31,7 @@ struct pause {
  * @n_pauses: the length of @pauses
  * @complaint: the last one, so that it is not logged again
  */
-static struct keeper {
+struct keeper {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	bool woken;
@@ -44,7 +44,10 @@ static struct keeper {
 	struct pause *pauses;
 	size_t n_pauses;
 	struct ocs_error complaint;
-} keeper = { .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER };
+};
+
+static struct keeper keeper = { .lock = PTHREAD_MUTEX_INITIALIZER,
+				.changed = PTHREAD_COND_INITIALIZER };
 
 /* Never below an hour, so that 0 is more than an hour ago. */
 static uint64_t steady_ms(void)
@@ -102,7 +105,7 @@ static uint64_t complain(const char *what, const struct ocs_slice *slice, struct
 }
 
 /* Returns how long until it needs another look; UINT64_MAX for never. */
-static uint64_t heal(struct ocs_client *client, const struct ocs_slice *slice)
+static uint64_t swap_failed(struct ocs_client *client, const struct ocs_slice *slice)
 {
 	/* With no member named and no leave to degrade, a swap acts on failed chips alone. */
 	struct ocs_request request = { .flags = OCS_DRY_RUN, .name = slice->name, .id = slice->id };
@@ -188,7 +191,7 @@ static uint64_t make_round(bool *refused)
 		/* A slice that is being changed does not show whether it has failed. */
 		*refused |= slice->heal && slice->transaction;
 		if (slice->heal && slice->state == OCS_SLICE_STATE_FAILED && !slice->unbuilt)
-			*refused |= heal(client, slice) != UINT64_MAX;
+			*refused |= swap_failed(client, slice) != UINT64_MAX;
 	}
 	ocs_snapshot_free(all);
 	ocs_close(client);

@@ -142,7 +142,7 @@ static int run(struct daemon *daemon)
 }
 
 /* Let the kernel take changes unsaved again. */
-static int resign(void)
+static int leave_post(void)
 {
 	struct ocs_recorder post = { .state = OCS_RECORDER_STATE_RESTORING };
 	struct ocs_client *client;
@@ -194,7 +194,7 @@ int main(int argc, char **argv)
 		resigning |= option == 'r';
 	}
 	if (resigning && argc == 2)
-		return resign();
+		return leave_post();
 	if (option == '?' || optind < argc || !path || resigning) {
 		log_error("usage: ocsd --config FILE [--check]; see ocsd --help");
 		return EXIT_USAGE;

@@ -318,7 +318,7 @@ int ocs_slice_create(struct ocs_client *client, const struct ocs_request *reques
 int ocs_slice_swap(struct ocs_client *client, const struct ocs_request *request,
 		   struct ocs_result *result, struct ocs_error *error);
 void ocs_result_release(struct ocs_result *result);
-/* Make a slice of a cluster, with no mirror moved. Of @request it reads flags, pod, name and owner. */
+/* Make a slice of a cluster; no mirror moves. Of @request it reads flags, pod, name and owner. */
 int ocs_slice_adopt(struct ocs_client *client, const struct ocs_request *request,
 		    const struct ocs_cluster *cluster, struct ocs_transaction *transaction,
 		    struct ocs_error *error);

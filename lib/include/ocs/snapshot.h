@@ -245,14 +245,14 @@ struct ocs_slice {
 	uint32_t n_circuits;
 	uint32_t lost;
 	uint32_t transaction;
-	uint64_t created;
-	uint64_t digest;
-	uint64_t expires;
 	uint32_t ttl;
+	uint32_t n_members;
 	bool heal;
 	bool conflict;
 	bool unbuilt;
-	uint32_t n_members;
+	uint64_t created;
+	uint64_t digest;
+	uint64_t expires;
 	struct ocs_member *members;
 };
 

@@ -21,10 +21,11 @@ static void check(int err)
 
 static void random_shape(uint32_t most, uint32_t *shape, uint64_t *seed)
 {
-	do
+	do {
 		for (int i = 0; i < OCS_AXES; i++)
 			shape[i] = 4 * (1 + ocs_random(seed, most < 1000 ? 8 : 16));
-	while (ocs_volume(shape) > most * UINT64_C(64) || ocs_volume(shape) < most * UINT64_C(32));
+	} while (ocs_volume(shape) > most * UINT64_C(64) ||
+		 ocs_volume(shape) < most * UINT64_C(32));
 }
 
 static void measure(uint32_t cubes, uint32_t n_failed)

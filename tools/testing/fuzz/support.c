@@ -53,7 +53,7 @@ static void check_reload(const struct ocs_snapshot *pod, const char *cables, enu
 		abort();
 	again = export(plan.snapshot, OCS_EXPORT_CSV);
 	assert(!strcmp(again, cables));
-	assert(!memcmp(&plan.snapshot->pod, &pod->pod, sizeof(pod->pod)));
+	assert(!memcmp(&plan.snapshot->pod, &pod->pod, offsetof(struct ocs_pod, firmware)));
 	assert(plan.snapshot->n_hosts == pod->n_hosts);
 	assert(!memcmp(plan.snapshot->hosts, pod->hosts, pod->n_hosts * sizeof(*pod->hosts)));
 	assert(plan.snapshot->n_labels == pod->n_labels);

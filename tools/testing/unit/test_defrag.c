@@ -76,7 +76,7 @@ static bool can_be_ordered(const struct brute *brute)
 	size_t count = brute->pod->n_slices;
 	uint32_t left = (1U << count) - 1;
 
-	for (size_t turn = 0; turn < count * count; turn++) {
+	for (size_t turn = 0; count && turn < count * count; turn++) {
 		const struct ocs_member *to = &brute->to[turn % count];
 		bool blocked = false;
 
@@ -132,7 +132,8 @@ static struct ocs_snapshot *scatter(struct brute *brute, uint64_t *seed)
 	memset(brute->fewest + 1, 0xff, MAX_CUBES * sizeof(*brute->fewest));
 	crowd_init(pod, MAX_MESHES);
 	if (!roll(seed, 3))
-		brute->taken[0] = pod->cubes[0].failed = BIT64(roll(seed, 64));
+		pod->cubes[0].failed = BIT64(roll(seed, 64));
+	brute->taken[0] |= pod->cubes[0].failed;
 	for (int tries = 0; tries < 8 && pod->n_slices < MAX_MESHES; tries++) {
 		const uint32_t *shape = shapes[roll(seed, ARRAY_SIZE(shapes))];
 		uint64_t *boxes = brute->boxes[pod->n_slices];

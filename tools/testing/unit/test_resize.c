@@ -58,10 +58,9 @@ static uint32_t circuits_kept(const struct judge *judge)
 			uint32_t along = judge->new.axes[j / 3];
 
 			if (along == judge->old.axes[j % 3] &&
-			    judge->old.wired & judge->new.wired &
-				    1U << along &&ocs_torus_next(&judge->old, judge->cubes[i],
-								 j % 3) ==
-					    judge->cubes[ocs_torus_next(&judge->new, i, j / 3)])
+			    judge->old.wired & judge->new.wired &(1U << along) &&
+			    ocs_torus_next(&judge->old, judge->cubes[i], j % 3) ==
+				    judge->cubes[ocs_torus_next(&judge->new, i, j / 3)])
 				kept += ocs_volume(size) / size[along];
 		}
 	}
