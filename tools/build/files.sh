@@ -4,8 +4,8 @@
 # The project's files by kind, one a line, for a caller in the top folder.
 
 all_files() {
-	find . \( -path ./build -o -name .git -o -name __pycache__ -o -name .mypy_cache \) -prune \
-		-o -type f -printf '%P\n' | sort
+	find . \( -path ./build -o -name .git -o -name __pycache__ -o -name .mypy_cache \
+		-o -name '.checkpatch-*' \) -prune -o -type f -printf '%P\n' | sort
 }
 
 # Generated files are left out: their form is the generator's business.

@@ -25,7 +25,7 @@ struct db {
 	int err;
 	struct ocs_error error;
 	const char *texts[DB_MAX_STATEMENTS];
-	sqlite3_stmt *statements[DB_MAX_STATEMENTS];
+	struct sqlite3_stmt *statements[DB_MAX_STATEMENTS];
 };
 
 /**

@@ -56,11 +56,12 @@ static uint32_t circuits_kept(const struct judge *judge)
 	for (uint32_t i = 0; i < judge->new.n_cubes; i++) {
 		for (uint32_t j = 0; j < 9 && judge->cubes[i] < judge->old.n_cubes; j++) {
 			uint32_t along = judge->new.axes[j / 3];
+			uint32_t wired = judge->old.wired & judge->new.wired;
 
-			if (along == judge->old.axes[j % 3] &&
-			    judge->old.wired & judge->new.wired &(1U << along) &&
-			    ocs_torus_next(&judge->old, judge->cubes[i], j % 3) ==
-				    judge->cubes[ocs_torus_next(&judge->new, i, j / 3)])
+			if (along != judge->old.axes[j % 3] || !(wired >> along & 1))
+				continue;
+			if (ocs_torus_next(&judge->old, judge->cubes[i], j % 3) ==
+			    judge->cubes[ocs_torus_next(&judge->new, i, j / 3)])
 				kept += ocs_volume(size) / size[along];
 		}
 	}

@@ -34,10 +34,7 @@ static struct nl_msg *begin(int cmd)
 	if (!msg)
 		errx(1, "out of memory");
 	genlmsg_put(msg, 0, 1, family, 0, NLM_F_REQUEST, cmd, OCS_FAMILY_VERSION);
-	/* A change to a slice has a reply, so only a mark needs an ack. */
-	if (cmd == OCS_CMD_MARK_SET)
-		nlmsg_hdr(msg)->nlmsg_flags |= NLM_F_ACK;
-	else
+	if (cmd != OCS_CMD_MARK_SET)
 		nla_put_string(msg, OCS_A_SLICE, slice);
 	return msg;
 }

@@ -103,7 +103,7 @@ static const struct recipe ocs_recipes[OCS_CMD_MAX + 1] = {
 				   { OCS_A_DRY_RUN, OCS_A_SUSPECT } },
 	[OCS_CMD_MEMBER_GET] = { 1, { OCS_A_SLICE, OCS_A_INDEX }, {}, { OCS_A_POD, OCS_A_SLICE } },
 	[OCS_CMD_TRANSACTION_GET] = { 1, { OCS_A_TRANSACTION_ID }, {}, { OCS_A_TRANSACTION_ID } },
-	[OCS_CMD_SLICE_RENEW] = { 2, { OCS_A_SLICE, OCS_A_TTL }, { OCS_A_DRY_RUN, OCS_A_OWNER } },
+	[OCS_CMD_SLICE_RENEW] = { 4, { OCS_A_SLICE, OCS_A_TTL }, { OCS_A_DRY_RUN, OCS_A_OWNER } },
 	[OCS_CMD_RECORDER_GET] = { 1 },
 	[OCS_CMD_RECORDER_SET] = { 4, { OCS_A_RECORDER_STATE, OCS_A_PATH }, { OCS_A_SLICE_ID } },
 	[OCS_CMD_RECORD_GET] = { 1, {}, { OCS_A_SWITCH }, { OCS_A_SLICE, OCS_A_SWITCH } },
@@ -297,6 +297,7 @@ static void expect_batch(void)
 static void fuzz_once(void)
 {
 	int cmd, tries = below(6);
+	bool renewing;
 	struct family *family;
 	struct reply reply;
 
@@ -305,9 +306,14 @@ static void fuzz_once(void)
 		family = below(2) ? &ocs : &sim;
 	} while (cmd > family->last || below(10) >= family->recipes[cmd].weight);
 
-	if (family == &ocs && cmd >= OCS_CMD_RECORDER_SET && cmd <= OCS_CMD_WIRING_RESTORE &&
-	    !world.recording)
+	renewing = family == &ocs && cmd == OCS_CMD_SLICE_RENEW;
+	if (!world.recording && (renewing || (family == &ocs && cmd >= OCS_CMD_RECORDER_SET &&
+					      cmd <= OCS_CMD_WIRING_RESTORE)))
 		return;
+	if (renewing && !one_in(16)) {
+		set_recorder(OCS_RECORDER_STATE_RESTORING);
+		set_recorder(OCS_RECORDER_STATE_READY);
+	}
 	/* What only a recorder may ask would seldom get through by chance. */
 	if (family == &ocs && cmd >= OCS_CMD_SWITCH_RESTORE && cmd <= OCS_CMD_WIRING_RESTORE &&
 	    !one_in(16)) {
