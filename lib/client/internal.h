@@ -57,7 +57,8 @@ typedef int (*ocs_reply_fn)(const struct nlmsghdr *reply, void *data);
 #define ocs_for_each_attr(it, start, size) \
 	for (const struct nlattr *(it) = (start); \
 	     (const char *)((it) + 1) <= (const char *)(start) + (size) && \
-	     (it)->nla_len >= NLA_HDRLEN; \
+	     (it)->nla_len >= NLA_HDRLEN && \
+	     (const char *)(it) + (it)->nla_len <= (const char *)(start) + (size); \
 	     (it) = (const void *)((const char *)(it) + NLA_ALIGN((it)->nla_len)))
 
 static inline const void *ocs_attrs_of(const struct nlmsghdr *reply)
