@@ -109,6 +109,19 @@ def test_changes_are_refused_while_ocsd_is_away():
         equal([mark["what"] for mark in get("chip list")], ["c3"])
 
 
+def test_the_serial_number_stays_pinned_across_a_reboot():
+    with Lab() as lab:
+        lab.add("ocs0", serial="FIRST")
+        lab.start()
+        lab.mock.set(serial="OTHER")
+        reboot(lab, wait=False)
+        lab.expect("OTHER")
+        lab.ready()
+        equal(lab.states().get("ocs0"), "unreachable")
+        lab.entries["ocs0"]["serial"] = "OTHER"
+        lab.restart()
+
+
 def test_a_damaged_or_newer_file_is_left_alone():
     with Lab() as lab:
         lab.preset("lab", cubes=4)

@@ -85,6 +85,22 @@ def test_a_failed_member_is_swapped_and_the_hook_hears_of_it():
               ["ocsctl", "ocsd-heal", "ocsd-heal", "ocsctl"])
 
 
+def test_a_graph_is_healed_by_the_host_and_restored():
+    with Lab() as lab:
+        hook = Hook(lab)
+        lab.preset("2d", cubes=4)
+        run("slice create g --chips 40 --topology graph --steps 1 --heal auto")
+        run("chip fail c0/h1")
+        lab.expect("healed g")
+        said = hook.calls(2)[1][2]
+        equal((said["old_hosts"], len(said["new_hosts"]), len(said["hosts"])), (["c0/h1"], 1, 10))
+        links, mirrors = get("slice links g"), lab.mock.mirrors()
+        reload_modules()
+        lab.ready()
+        equal((get("slice links g"), lab.mock.mirrors()), (links, mirrors))
+        run("slice verify g")
+
+
 def test_a_heal_that_is_undone_is_not_repeated_at_once():
     with Lab(heal_limit=2) as lab:
         lab.preset("lab", cubes=6)
