@@ -5,8 +5,6 @@
 #include "client/internal.h"
 #include "state.h"
 
-#define HOUR_MS 3600000
-
 static void add_chips(struct ocs_error *text, const struct ocs_snapshot *pod,
 		      struct ocs_member chips)
 {

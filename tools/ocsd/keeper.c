@@ -6,8 +6,8 @@
 
 #include "client/internal.h"
 #include "state.h"
+#include "unit.h"
 
-#define HOUR_MS 3600000
 /* Work that was refused is tried again on each event, and after this long without one. */
 #define RETRY_MS 60000
 
@@ -52,10 +52,7 @@ static struct keeper keeper = { .lock = PTHREAD_MUTEX_INITIALIZER,
 /* Never below an hour, so that 0 is more than an hour ago. */
 static uint64_t steady_ms(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return HOUR_MS + (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return HOUR_MS + unit_now();
 }
 
 static void count_heal(void)
@@ -200,7 +197,7 @@ static uint64_t make_round(bool *refused)
 
 static void sleep_for(uint64_t ms)
 {
-	uint64_t until = steady_ms() - HOUR_MS + MIN(ms, HOUR_MS) + 1;
+	uint64_t until = unit_now() + MIN(ms, HOUR_MS) + 1;
 	const struct timespec deadline = { (time_t)(until / 1000), (long)(until % 1000) * 1000000 };
 
 	while (!keeper.woken &&

@@ -6,6 +6,8 @@
 #include "db.h"
 #include "ocsd.h"
 
+#define HOUR_MS 3600000
+
 /* The names that the keeper's changes have in the history. */
 #define HEALER "ocsd-heal"
 #define EXPIRER "ocsd-lease"
