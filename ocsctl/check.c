@@ -186,11 +186,11 @@ static int pod_audit(struct call *call)
 }
 
 const struct command check_commands[] = {
-	{ "slice", "verify", "NAME", 1, 1, OPT(REQUIRE), slice_verify,
+	{ "slice", "verify", "NAME", 1, 1, TAKES(OPT_REQUIRE), slice_verify,
 	  .summary = "Read the hardware back and compare it with the shape",
 	  .example = "slice verify train --require light,neighbours",
 	  .details = "Exits 3 if it finds a fault. It moves no mirror." },
-	{ "pod", "audit", "", 0, 0, OPT(REQUIRE) | OPT(LIGHT_ONLY) | OPT(WAIT) | OPT(DRY_RUN),
+	{ "pod", "audit", "", 0, 0, TAKES(OPT_REQUIRE, OPT_LIGHT_ONLY, OPT_WAIT, OPT_DRY_RUN),
 	  pod_audit, .summary = "Check the cabling of the free cubes",
 	  .example = "pod audit --wait 60",
 	  .details =

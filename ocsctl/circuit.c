@@ -68,13 +68,13 @@ static int circuit_delete(struct call *call)
 }
 
 const struct command circuit_commands[] = {
-	{ "circuit", "list", "[SWITCH]", 0, 1, OPT(SLICE), circuit_list,
+	{ "circuit", "list", "[SWITCH]", 0, 1, TAKES(OPT_SLICE), circuit_list,
 	  .summary = "List the circuits that the hardware has",
 	  .example = "circuit list --slice train" },
-	{ "circuit", "add", "A-PORT B-PORT", 2, 2, OPT(DRY_RUN), circuit_add,
+	{ "circuit", "add", "A-PORT B-PORT", 2, 2, TAKES(OPT_DRY_RUN), circuit_add,
 	  .summary = "Join two ports by hand", .example = "circuit add ocs7/130A ocs7/131B",
 	  .details = "Placement keeps off the cubes that the circuit ends on." },
-	{ "circuit", "delete", "PORT", 1, 1, OPT(FORCE) | OPT(DRY_RUN), circuit_delete,
+	{ "circuit", "delete", "PORT", 1, 1, TAKES(OPT_FORCE, OPT_DRY_RUN), circuit_delete,
 	  .summary = "Break the circuit on a port", .example = "circuit delete ocs7/130A" },
 	{},
 };

@@ -239,7 +239,7 @@ static int compare(struct call *call)
 }
 
 const struct command compare_commands[] = {
-	{ "topo", "compare", "", 0, 0, OPT(CHIPS) | OPT(FABRICS) | OPT(PRINT_FABRICS), compare,
+	{ "topo", "compare", "", 0, 0, TAKES(OPT_CHIPS, OPT_FABRICS, OPT_PRINT_FABRICS), compare,
 	  .summary = "Model tori, graphs, fat trees and racks side by side",
 	  .example = "topo compare --chips 1024", .offline = true,
 	  .details =

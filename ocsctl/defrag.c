@@ -162,7 +162,7 @@ static int pod_defrag(struct call *call)
 }
 
 const struct command defrag_commands[] = {
-	{ "pod", "defrag", "", 0, 0, OPT(CUBES) | OPT(AVOID) | OPT(APPLY) | OPT(ID) | OPT(DRY_RUN),
+	{ "pod", "defrag", "", 0, 0, TAKES(OPT_CUBES, OPT_AVOID, OPT_APPLY, OPT_ID, OPT_DRY_RUN),
 	  pod_defrag, .summary = "Plan the fewest moves of meshes that free whole cubes",
 	  .example = "pod defrag --cubes 2",
 	  .details =

@@ -16,7 +16,7 @@ static void print_command(const struct command *command)
 		printf("\n%s\n", command->details);
 	printf("\nOptions:\n");
 	print_options(command->options);
-	print_options(OPT(JSON) | OPT(POD));
+	print_options(TAKES(OPT_JSON, OPT_POD));
 	printf("\nExample:\n  ocsctl %s\n", command->example);
 }
 

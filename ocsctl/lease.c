@@ -43,7 +43,7 @@ static int slice_renew(struct call *call)
 }
 
 const struct command lease_commands[] = {
-	{ "slice", "renew", "NAME", 1, 1, OPT(TTL) | OPT(OWNER) | OPT(ID) | OPT(DRY_RUN),
+	{ "slice", "renew", "NAME", 1, 1, TAKES(OPT_TTL, OPT_OWNER, OPT_ID, OPT_DRY_RUN),
 	  slice_renew, .summary = "Start its lease again", .example = "slice renew train --ttl 2h",
 	  .details = "Without --ttl the lease is as long as before. This needs ocsd." },
 	{},

@@ -94,7 +94,7 @@ static int report(struct call *call)
 }
 
 const struct command link_commands[] = {
-	{ "link", "report", "FILE", 1, 1, OPT(HOST) | OPT(STATE) | OPT(DRY_RUN), report,
+	{ "link", "report", "FILE", 1, 1, TAKES(OPT_HOST, OPT_STATE, OPT_DRY_RUN), report,
 	  .summary = "Say whom link ends hear, for verify and audit",
 	  .example = "link report lldp.json --host c3/h1",
 	  .details = "FILE is from 'lldpctl -f json', or CSV with the columns host, interface,\n"

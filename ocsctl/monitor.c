@@ -182,8 +182,8 @@ static int monitor(struct call *call)
 }
 
 const struct command monitor_commands[] = {
-	{ "monitor", NULL, "", 0, 0, OPT(COUNT), monitor, .summary = "Print events as they happen",
-	  .example = "-j monitor", .offline = true,
+	{ "monitor", NULL, "", 0, 0, TAKES(OPT_COUNT), monitor,
+	  .summary = "Print events as they happen", .example = "-j monitor", .offline = true,
 	  .details = "One line an event. After 'overrun' or 'loaded', read the state again." },
 	{},
 };

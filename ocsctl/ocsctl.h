@@ -88,8 +88,9 @@ enum option_id {
 	N_OPTIONS,
 };
 
-#define OPT(name) (UINT64_C(1) << OPT_##name)
-#define GLOBAL_OPTIONS (OPT(JSON) | OPT(POD) | OPT(HELP) | OPT(VERSION))
+/* A list of options, which ends with N_OPTIONS. */
+#define TAKES(...) ((const enum option_id[]){ __VA_ARGS__, N_OPTIONS })
+#define GLOBAL_OPTIONS TAKES(OPT_JSON, OPT_POD, OPT_HELP, OPT_VERSION)
 
 /**
  * struct call - one run of ocsctl
@@ -122,7 +123,7 @@ struct call {
  * @args: its arguments, for the help
  * @min_args: the fewest
  * @max_args: the most
- * @options: OPT() of those that it takes beside the global ones
+ * @options: TAKES() those beside the global ones, or NULL
  * @run: returns an enum exit_status, or a negative errno with a message in the call
  * @summary: one line
  * @example: a command line, without the name of the program
@@ -135,7 +136,7 @@ struct command {
 	const char *args;
 	int min_args;
 	int max_args;
-	uint64_t options;
+	const enum option_id *options;
 	int (*run)(struct call *call);
 	const char *summary;
 	const char *example;
@@ -163,7 +164,7 @@ const struct command *next_command(const struct command *command);
 int parse_options(struct call *call, int argc, char **argv);
 int check_options(struct call *call, const struct command *command);
 const char *option_name(enum option_id id);
-void print_options(uint64_t options);
+void print_options(const enum option_id *list);
 /* Leaves @number alone if the option is not given. */
 int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,
 		  uint32_t *number);

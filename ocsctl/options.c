@@ -123,10 +123,19 @@ int parse_options(struct call *call, int argc, char **argv)
 	return err;
 }
 
+static bool is_listed(const enum option_id *list, enum option_id id)
+{
+	for (; list && *list != N_OPTIONS; list++)
+		if (*list == id)
+			return true;
+	return false;
+}
+
 int check_options(struct call *call, const struct command *command)
 {
 	for (int id = 0; id < N_OPTIONS; id++)
-		if (call->options[id] && !((command->options | GLOBAL_OPTIONS) >> id & 1))
+		if (call->options[id] && !is_listed(command->options, id) &&
+		    !is_listed(GLOBAL_OPTIONS, id))
 			return fail(call, -EINVAL, "%s%s%s does not take --%s", command->object,
 				    command->verb ? " " : "", command->verb ?: "",
 				    options[id].name);
@@ -138,15 +147,12 @@ const char *option_name(enum option_id id)
 	return options[id].name;
 }
 
-void print_options(uint64_t mask)
+void print_options(const enum option_id *list)
 {
-	for (int id = 0; id < N_OPTIONS; id++) {
-		int width;
+	for (; list && *list != N_OPTIONS; list++) {
+		int width = printf("  --%s %s", options[*list].name, options[*list].value ?: "");
 
-		if (!(mask >> id & 1))
-			continue;
-		width = printf("  --%s %s", options[id].name, options[id].value ?: "");
-		printf("%*s%s\n", 24 - width, "", options[id].help);
+		printf("%*s%s\n", 24 - width, "", options[*list].help);
 	}
 }
 

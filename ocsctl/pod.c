@@ -120,7 +120,7 @@ const struct command pod_commands[] = {
 	  .summary = "Show a pod and how full it is", .example = "pod show" },
 	{ "pod", "cables", "[NAME]", 0, 1, .run = pod_cables,
 	  .summary = "List its link ends and their ports", .example = "-j pod cables" },
-	{ "pod", "delete", "[NAME]", 0, 1, OPT(DRY_RUN), pod_delete,
+	{ "pod", "delete", "[NAME]", 0, 1, TAKES(OPT_DRY_RUN), pod_delete,
 	  .summary = "Forget a pod that has no slices", .example = "pod delete --dry-run",
 	  .details = "Its cabling and marks are lost; its switches stay, and no mirror moves." },
 	{},

@@ -72,13 +72,13 @@ static int export_pod(struct call *call)
 }
 
 const struct command pod_file_commands[] = {
-	{ "pod", "load", "FILE", 1, 1, OPT(CABLES) | OPT(PRUNE) | OPT(DRY_RUN), load,
+	{ "pod", "load", "FILE", 1, 1, TAKES(OPT_CABLES, OPT_PRUNE, OPT_DRY_RUN), load,
 	  .summary = "Make a pod from its description, or add to it",
 	  .example = "pod load pod.yaml --cables netbox.csv",
 	  .details =
 		  "FILE is YAML as 'pod export' prints it, or - for standard input. All of it is\n"
 		  "loaded or none, and no mirror moves. The switches must exist." },
-	{ "pod", "export", "[NAME]", 0, 1, OPT(CSV), export_pod,
+	{ "pod", "export", "[NAME]", 0, 1, TAKES(OPT_CSV), export_pod,
 	  .summary = "Print the description of a pod", .example = "pod export >pod.yaml" },
 	{},
 };

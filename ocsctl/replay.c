@@ -253,10 +253,9 @@ static int run_replay(struct call *call)
 
 const struct command replay_commands[] = {
 	{ "replay", NULL, "POD", 1, 1,
-	  OPT(CUBES) | OPT(SHAPE) | OPT(COUNT) | OPT(SEED) | OPT(JOBS) | OPT(BACKLOG) |
-		  OPT(DURATION) | OPT(GRAPH_SHARE) | OPT(RESTART) | OPT(FAULTS) | OPT(SERVERS) |
-		  OPT(AVAILABILITY) | OPT(DAYS) | OPT(POLICY) | OPT(USABLE) | OPT(DECISIONS) |
-		  OPT(SVG),
+	  TAKES(OPT_CUBES, OPT_SHAPE, OPT_COUNT, OPT_SEED, OPT_JOBS, OPT_BACKLOG, OPT_DURATION,
+		OPT_GRAPH_SHARE, OPT_RESTART, OPT_FAULTS, OPT_SERVERS, OPT_AVAILABILITY, OPT_DAYS,
+		OPT_POLICY, OPT_USABLE, OPT_DECISIONS, OPT_SVG),
 	  run_replay, .summary = "Run jobs and faults against a pod, offline",
 	  .example = "replay ironwood --availability 99% --svg chart.svg", .offline = true,
 	  .details =

@@ -7,19 +7,19 @@
 #define DEFAULT_DAYS 365
 /* Enough for usable shares that are right to about half a percent. */
 #define DEFAULT_FAULTS 50000
-#define FOR_JOBS \
-	(OPT(JOBS) | OPT(COUNT) | OPT(BACKLOG) | OPT(DURATION) | OPT(GRAPH_SHARE) | OPT(RESTART) | \
-	 OPT(POLICY) | OPT(DECISIONS))
 
 static int check_together(struct call *call)
 {
+	const enum option_id *for_jobs = TAKES(OPT_JOBS, OPT_COUNT, OPT_BACKLOG, OPT_DURATION,
+					       OPT_GRAPH_SHARE, OPT_RESTART, OPT_POLICY,
+					       OPT_DECISIONS);
 	const char *const *given = call->options;
 
-	for (int id = 0; id < N_OPTIONS && given[OPT_USABLE]; id++)
-		if (given[id] && FOR_JOBS >> id & 1)
+	for (const enum option_id *id = for_jobs; *id != N_OPTIONS && given[OPT_USABLE]; id++)
+		if (given[*id])
 			return fail(call, -EINVAL,
 				    "--usable runs endless jobs, so --%s means nothing",
-				    option_name(id));
+				    option_name(*id));
 	if (given[OPT_USABLE] && !given[OPT_FAULTS] && !given[OPT_AVAILABILITY])
 		return fail(call, -EINVAL, "--usable needs --faults or --availability");
 	if (given[OPT_FAULTS] && given[OPT_AVAILABILITY])

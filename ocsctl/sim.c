@@ -123,16 +123,16 @@ static int sim_repair(struct call *call)
 }
 
 const struct command sim_commands[] = {
-	{ "sim", "create", "PRESET", 1, 1, OPT(CUBES) | OPT(SETTLE_MS) | OPT(DRY_RUN), sim_create,
+	{ "sim", "create", "PRESET", 1, 1, TAKES(OPT_CUBES, OPT_SETTLE_MS, OPT_DRY_RUN), sim_create,
 	  .summary = "Make simulated switches and load a pod on them",
 	  .example = "sim create ironwood --settle-ms 25",
 	  .details =
 		  "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab.\n"
 		  "With --cubes the switches grow to fit. A second pod needs a name, from --pod." },
-	{ "sim", "destroy", "", 0, 0, OPT(DRY_RUN), sim_destroy,
+	{ "sim", "destroy", "", 0, 0, TAKES(OPT_DRY_RUN), sim_destroy,
 	  .summary = "Remove simulated pods, with their slices and switches",
 	  .example = "sim destroy" },
-	{ "sim", "fault", "KIND ARGS", 2, 3, OPT(SKIP) | OPT(COUNT) | OPT(DRY_RUN), sim_fault,
+	{ "sim", "fault", "KIND ARGS", 2, 3, TAKES(OPT_SKIP, OPT_COUNT, OPT_DRY_RUN), sim_fault,
 	  .summary = "Break the simulated hardware", .example = "sim fault cross ocs3/1A ocs3/2A",
 	  .details = "  stuck PORT       its mirror no longer moves\n"
 		     "  cut PORT         its fibre carries no light\n"
@@ -144,7 +144,7 @@ const struct command sim_commands[] = {
 		     "  reboot SWITCH    it restarts with every mirror parked\n"
 		     "  half SWITCH      it applies half of a batch; takes --skip and --count\n"
 		     "  late SWITCH      it applies a batch after its deadline; likewise" },
-	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, OPT(DRY_RUN), sim_repair,
+	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, TAKES(OPT_DRY_RUN), sim_repair,
 	  .summary = "Mend a port, a switch or everything", .example = "sim repair ocs3" },
 	{},
 };

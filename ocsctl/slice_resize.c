@@ -243,8 +243,8 @@ static int slice_resize(struct call *call)
 
 const struct command resize_commands[] = {
 	{ "slice", "resize", "NAME", 1, 1,
-	  OPT(SHAPE) | OPT(TWISTED) | OPT(TYPE) | OPT(CHIPS) | OPT(ON) | OPT(AVOID) | OPT(SPARES) |
-		  OPT(OWNER) | OPT(ID) | OPT(ALLOW_DEGRADED) | OPT(FORCE) | OPT(DRY_RUN),
+	  TAKES(OPT_SHAPE, OPT_TWISTED, OPT_TYPE, OPT_CHIPS, OPT_ON, OPT_AVOID, OPT_SPARES,
+		OPT_OWNER, OPT_ID, OPT_ALLOW_DEGRADED, OPT_FORCE, OPT_DRY_RUN),
 	  slice_resize, .summary = "Grow, shrink, twist or untwist, in one transaction",
 	  .example = "slice resize train --shape 4x8x8 --twisted",
 	  .details =

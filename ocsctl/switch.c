@@ -150,23 +150,24 @@ const struct command switch_commands[] = {
 	{ "switch", "show", "NAME", 1, 1, .run = switch_show,
 	  .summary = "Show a switch and the slices that depend on it",
 	  .example = "switch show ocs7" },
-	{ "switch", "sync", "NAME", 1, 1, OPT(DRY_RUN), switch_sync,
+	{ "switch", "sync", "NAME", 1, 1, TAKES(OPT_DRY_RUN), switch_sync,
 	  .summary = "Make its missing circuits and break its leftover ones",
 	  .example = "switch sync ocs7",
 	  .details = "Foreign circuits stay. A switch that comes back is put right without this." },
-	{ "switch", "calibrate", "NAME [FILE]", 1, 2, OPT(FORCE) | OPT(DRY_RUN), switch_calibrate,
+	{ "switch", "calibrate", "NAME [FILE]", 1, 2, TAKES(OPT_FORCE, OPT_DRY_RUN),
+	  switch_calibrate,
 	  .summary = "Measure the free mirrors of a MEMS switch, and save the result",
 	  .example = "switch calibrate mems0",
 	  .details =
 		  "Free A ports that have light are joined to free B ports, briefly. Circuits, and\n"
 		  "ports cabled to a slice, are left alone; so are unknown ports, without --force.\n"
 		  "FILE is by default the one under /lib/firmware that the driver loads." },
-	{ "switch", "fence", "NAME", 1, 1, OPT(DRY_RUN), switch_fence,
+	{ "switch", "fence", "NAME", 1, 1, TAKES(OPT_DRY_RUN), switch_fence,
 	  .summary = "Declare an unreachable switch dark", .example = "switch fence ocs7",
 	  .details =
 		  "Do this only after cutting its power. The cubes that its leftover circuits join\n"
 		  "can then go to different slices, and the slices that use it turn degraded." },
-	{ "switch", "delete", "NAME", 1, 1, OPT(DRY_RUN), switch_delete,
+	{ "switch", "delete", "NAME", 1, 1, TAKES(OPT_DRY_RUN), switch_delete,
 	  .summary = "Forget a switch that has no cables and no driver",
 	  .example = "switch delete ocs48" },
 	{},
