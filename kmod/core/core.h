@@ -105,6 +105,7 @@ struct ocs_port {
  * @n_ports: for each side
  * @ports: the A ports, then the B ports
  * @dirty: the ports, indexed like @ports, that the next batch must look at
+ * @reserved: the port that was reserved last, or NULL
  * @timeout: for one batch, in jiffies
  * @loss_budget: see struct ocs_switch_info
  * @ops: NULL once its driver starts to leave
@@ -132,6 +133,7 @@ struct ocs_switch {
 	unsigned int n_ports[2];
 	struct ocs_port *ports;
 	unsigned long *dirty;
+	struct ocs_port *reserved;
 	unsigned long timeout;
 	s32 loss_budget;
 	const struct ocs_switch_ops *ops;
@@ -168,6 +170,7 @@ struct ocs_cable {
  * @used: the chips that have an @owner
  * @failed: the chips with a failed mark
  * @drained: the chips with a drained mark
+ * @held_at: ocs.generation at the last survey that found one of its ports against its use
  * @marks: struct ocs_mark; no chip is in two
  * @neighbours: reports by link end, or NULL before the first
  * @owner: the slice that holds each chip
@@ -180,6 +183,7 @@ struct ocs_cube {
 	u64 used;
 	u64 failed;
 	u64 drained;
+	u64 held_at;
 	struct list_head marks;
 	struct ocs_neighbour *neighbours;
 	struct ocs_slice *owner[OCS_MAX_CUBE_CHIPS];
@@ -494,6 +498,7 @@ struct ocs_cube *ocs_cube_alloc(struct ocs_pod *pod, u32 index);
 void ocs_cube_free(struct ocs_cube *cube);
 int ocs_cube_check_unused(const struct ocs_cube *cube, struct netlink_ext_ack *extack);
 void ocs_cube_give(const struct ocs_member *member, struct ocs_slice *slice);
+void ocs_cubes_survey(void);
 int ocs_cube_check(const struct ocs_member *member, const struct ocs_slice *slice,
 		   enum ocs_claim claim, const struct nlattr *attr, struct netlink_ext_ack *extack);
 struct ocs_cube *ocs_cube_pick(const struct ocs_slice *slice, unsigned long *taken);

@@ -13,6 +13,9 @@ struct hold {
 	const struct ocs_slice *slice;
 };
 
+/* ocs.generation at the last ocs_cubes_survey() */
+static u64 surveyed;
+
 struct ocs_cube *ocs_cube_alloc(struct ocs_pod *pod, u32 index)
 {
 	struct ocs_cube *cube = kzalloc(struct_size(cube, cables, pod->n_ends), GFP_KERNEL);
@@ -76,26 +79,55 @@ static void tie(struct hold *hold, const struct ocs_port *far)
 	}
 }
 
+static __always_inline void add_hold(struct hold *hold, const struct ocs_port *port)
+{
+	if (port->blocked || port->shut || port->failed)
+		hold->flags |= OCS_HOLD_PORT;
+	if (!port->slice && (port->want || (port->txn && !port->txn->slice && port->next)))
+		hold->flags |= OCS_HOLD_CIRCUIT;
+	if ((!port->peer && !port->maybe) || ocs_switch_is_dark(port->sw))
+		return;
+	if (ocs_port_is_foreign(port))
+		hold->flags |= OCS_HOLD_CIRCUIT;
+	else if (port->peer && port->peer != port->want)
+		tie(hold, ocs_across(port, port->peer));
+	if (port->maybe && port->maybe != port->want)
+		tie(hold, ocs_across(port, port->maybe));
+}
+
+/*
+ * For one who is about to look at many cubes. The ports of a cube are scattered over the switches,
+ * so it is several times quicker to go through all ports in order and note the cubes that are held.
+ * The notes last until anything changes.
+ */
+void ocs_cubes_survey(void)
+{
+	struct ocs_switch *sw;
+	unsigned long id;
+
+	if (surveyed == ocs.generation)
+		return;
+	surveyed = ocs.generation;
+	xa_for_each(&ocs.switches, id, sw) {
+		ocs_for_each_port(port, sw) {
+			struct hold hold = {};
+
+			add_hold(&hold, port);
+			if (hold.flags && port->cube)
+				port->cube->held_at = surveyed;
+		}
+	}
+}
+
 static struct hold hold_of(const struct ocs_cube *cube)
 {
 	const struct ocs_port *port;
 	struct hold hold = {};
 	u32 i;
 
-	ocs_for_each_cube_port(port, cube, i) {
-		if (port->blocked || port->shut || port->failed)
-			hold.flags |= OCS_HOLD_PORT;
-		if (!port->slice && (port->want || (port->txn && !port->txn->slice && port->next)))
-			hold.flags |= OCS_HOLD_CIRCUIT;
-		if (ocs_switch_is_dark(port->sw))
-			continue;
-		if (ocs_port_is_foreign(port))
-			hold.flags |= OCS_HOLD_CIRCUIT;
-		else if (port->peer && port->peer != port->want)
-			tie(&hold, ocs_across(port, port->peer));
-		if (port->maybe && port->maybe != port->want)
-			tie(&hold, ocs_across(port, port->maybe));
-	}
+	if (surveyed != ocs.generation || cube->held_at == surveyed)
+		ocs_for_each_cube_port(port, cube, i)
+			add_hold(&hold, port);
 	return hold;
 }
 
@@ -174,6 +206,7 @@ static int cube_find(struct genl_info *info, struct ocs_cursor *at)
 
 static bool cube_next(struct ocs_dump *dump, struct ocs_cursor *at)
 {
+	ocs_cubes_survey();
 	at->obj = ocs_dump_cube(dump, 1);
 	return at->obj;
 }

@@ -6,8 +6,10 @@
 /* Something that dumps show of @port has changed. */
 void ocs_port_touch(struct ocs_port *port)
 {
-	struct ocs_slice *user = ocs_port_user(port);
+	/* A change to a slice wires only its own chips, which spares a look at the cube. */
+	struct ocs_slice *user = port->txn && (port->want || port->next) ? port->txn->slice : NULL;
 
+	user = user ?: ocs_port_user(port);
 	ocs.generation++;
 	if (user)
 		user->generation = ocs.generation;

@@ -116,6 +116,8 @@ int ocs_layout_read_members(struct ocs_slice *slice, enum ocs_claim claim, struc
 	if (!slice->members)
 		return -ENOMEM;
 	slice->n_members = count;
+	if (count > slice->pod->n_cubes / 8)
+		ocs_cubes_survey();
 
 	ocs_for_each_attr(attr, OCS_A_MEMBER, info) {
 		struct ocs_member *member = &slice->members[n++];

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Switches: their life, their state and their commands. */
+#include <linux/vmalloc.h>
+
 #include "netlink.h"
 #include "transaction.h"
 
 /* Its work items ended when its driver left. */
 void ocs_switch_free(struct ocs_switch *sw)
 {
-	kvfree(sw->batch.readings[OCS_SIDE_A]);
-	kvfree(sw->batch.ops);
 	bitmap_free(sw->dirty);
-	kvfree(sw->ports);
+	vfree(sw->ports);
 	kfree(sw);
 }
 
@@ -18,6 +18,7 @@ struct ocs_switch *ocs_switch_create(const struct ocs_switch_info *info)
 	unsigned int n_a = info->n_ports[OCS_SIDE_A], n;
 	struct ocs_switch *sw;
 	int err = -ENOMEM;
+	size_t size;
 
 	sw = kzalloc(sizeof(*sw), GFP_KERNEL);
 	if (!sw)
@@ -28,13 +29,16 @@ struct ocs_switch *ocs_switch_create(const struct ocs_switch_info *info)
 	sw->state = OCS_SWITCH_STATE_UNREACHABLE;
 
 	n = ocs_n_ports(sw);
-	sw->ports = kvcalloc(n, sizeof(*sw->ports), GFP_KERNEL);
-	sw->dirty = bitmap_zalloc(n, GFP_KERNEL);
 	/* At most, every A port is steered and every port blocked. */
-	sw->batch.ops = kvcalloc(n_a + n, sizeof(*sw->batch.ops), GFP_KERNEL);
-	sw->batch.readings[OCS_SIDE_A] = kvcalloc(n, sizeof(struct ocs_reading), GFP_KERNEL);
-	if (!sw->ports || !sw->dirty || !sw->batch.ops || !sw->batch.readings[OCS_SIDE_A])
+	size = n * (sizeof(*sw->ports) + sizeof(**sw->batch.readings)) +
+	       (n_a + n) * sizeof(*sw->batch.ops);
+	/* Several pages, which kmalloc() would round up to a power of two. */
+	sw->ports = vzalloc(size);
+	sw->dirty = bitmap_zalloc(n, GFP_KERNEL);
+	if (!sw->ports || !sw->dirty)
 		goto err_free;
+	sw->batch.readings[OCS_SIDE_A] = (void *)(sw->ports + n);
+	sw->batch.ops = (void *)(sw->batch.readings[OCS_SIDE_A] + n);
 	sw->batch.readings[OCS_SIDE_B] = sw->batch.readings[OCS_SIDE_A] + n_a;
 
 	for (unsigned int i = 0; i < n; i++)
@@ -203,17 +207,19 @@ static int switch_del(struct genl_info *info)
 
 OCS_NL_RECORDED(switch_del)
 
+/* A link end is on the same switch in every cube, so one look at each is enough. */
 static void add_switches_of(struct ocs_txn *txn, const struct ocs_slice *slice)
 {
-	for (u32 i = 0; i < slice->n_members; i++) {
-		const struct ocs_cube *cube = slice->members[i].cube;
+	const struct ocs_pod *pod = slice->pod;
 
-		for (u32 end = 0; end < slice->pod->n_ends; end++) {
-			const struct ocs_port *port = ocs_cable_port(&cube->cables[end]);
+	for (u32 end = 0; end < pod->n_ends; end++) {
+		const struct ocs_port *port = NULL;
 
-			if (port && ocs_port_user(port) == slice)
-				__set_bit(port->sw->id, txn->switches);
-		}
+		for (u32 i = 0; i < slice->n_members && !port; i++)
+			if (slice->members[i].chips & BIT_ULL(pod->ends[end].chip))
+				port = ocs_cable_port(&slice->members[i].cube->cables[end]);
+		if (port)
+			__set_bit(port->sw->id, txn->switches);
 	}
 }
 

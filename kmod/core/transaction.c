@@ -34,7 +34,6 @@ struct ocs_txn *ocs_txn_alloc(enum ocs_change change, struct ocs_slice *slice)
 	txn->result->change = change;
 	txn->slice = slice;
 	txn->after = slice;
-	txn->tail = &txn->ports;
 	INIT_LIST_HEAD(&txn->unrecorded);
 	INIT_LIST_HEAD(&txn->marks);
 	return txn;
@@ -54,18 +53,33 @@ static void txn_free(struct ocs_txn *txn)
 	kfree(txn);
 }
 
+/*
+ * Requests name ports cube by cube, so each is on another switch than the last. The list keeps
+ * those of a switch together, which lets every later walk over it go through memory in order.
+ */
 int ocs_txn_reserve(struct ocs_txn *txn, struct ocs_port *port, struct netlink_ext_ack *extack)
 {
+	struct ocs_switch *sw = port->sw;
+	struct ocs_port **link;
+
 	if (port->txn == txn)
 		return 0;
 	if (port->txn)
 		return ocs_refuse(extack, NULL, -EAGAIN, "another change has one of the ports");
+	if (sw->reserved && sw->reserved->txn == txn) {
+		link = &sw->reserved->txn_next;
+	} else {
+		link = txn->last ? &txn->last->reserved->txn_next : &txn->ports;
+		txn->last = sw;
+		__set_bit(sw->id, txn->switches);
+	}
 	port->txn = txn;
 	port->next = port->want;
-	port->txn_next = NULL;
-	*txn->tail = port;
-	txn->tail = &port->txn_next;
-	__set_bit(port->sw->id, txn->switches);
+	port->before = port->peer;
+	port->tried = false;
+	port->txn_next = *link;
+	*link = port;
+	sw->reserved = port;
 	return 0;
 }
 
@@ -418,10 +432,8 @@ static int start(struct ocs_txn *txn)
 		ocs_slice_refresh(txn->slice);
 	}
 	ocs_result_describe(txn->result, txn->slice);
-	ocs_for_each_reserved(port, txn) {
-		port->before = port->peer;
-		port->tried = false;
-	}
+	if (txn->ports)
+		ocs.generation++;
 	list_add_tail(&txn->running, &running);
 	txn->recorded = ocs_recorder_is_ready() && is_lasting(txn);
 	if (txn->recorded && txn->ports)

@@ -123,8 +123,8 @@ struct ocs_actor {
  * @after: a slice as it will leave it; @slice, a draft, or NULL
  * @sw: the switch that it is about, or NULL
  * @marks: struct ocs_mark, to apply if it commits
- * @ports: the ports that it has reserved
- * @tail: the end of that list
+ * @ports: the ports that it has reserved, switch by switch
+ * @last: the switch of the last of them, while a handler builds it
  * @phase: how far it is
  * @allow_degraded: do without the switches that are not up
  * @force: commit whatever came about
@@ -148,7 +148,7 @@ struct ocs_txn {
 	struct ocs_switch *sw;
 	struct list_head marks;
 	struct ocs_port *ports;
-	struct ocs_port **tail;
+	struct ocs_switch *last;
 	enum ocs_phase phase;
 	bool allow_degraded;
 	bool force;
