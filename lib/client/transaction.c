@@ -138,17 +138,28 @@ int ocs_transaction_poll(struct ocs_client *client, struct ocs_transaction *tran
 	return -ENODATA;
 }
 
+/* Returns once it is worth asking again. In a crowd, most events are about others' changes. */
+static void wait_for_news(struct ocs_client *client, uint32_t id)
+{
+	struct pollfd events = { .fd = ocs_client_fd(client), .events = POLLIN };
+	const struct nlmsghdr *event = (const void *)client->reply;
+	struct ocs_transaction ended = {};
+
+	while (ended.id != id && poll(&events, 1, WAKE_MS) > 0 &&
+	       mnl_socket_recvfrom(client->events, client->reply, sizeof(client->reply)) > 0)
+		if (((const struct genlmsghdr *)mnl_nlmsg_get_payload(event))->cmd ==
+		    OCS_CMD_TRANSACTION_NTF)
+			ocs_decode_transaction(event, &ended);
+}
+
 int ocs_transaction_wait(struct ocs_client *client, struct ocs_transaction *transaction,
 			 struct ocs_error *error)
 {
-	for (;;) {
-		int err = ocs_transaction_poll(client, transaction, error);
-		struct pollfd events = { .fd = ocs_client_fd(client), .events = POLLIN };
+	int err;
 
-		if (err != -EINPROGRESS)
-			return err;
-		poll(&events, 1, WAKE_MS);
-	}
+	while ((err = ocs_transaction_poll(client, transaction, error)) == -EINPROGRESS)
+		wait_for_news(client, transaction->id);
+	return err;
 }
 
 void ocs_wait_for_slice(struct ocs_client *client, const struct ocs_slice *slice)
