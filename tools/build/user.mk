@@ -7,7 +7,7 @@ PKG_CONFIG ?= pkg-config
 # Libraries by their pkg-config names; libcsv has none.
 libocs_pkgs := libmnl yaml-0.1 json-c
 libocs_libs := -lcsv -lm
-ocsctl_pkgs := json-c smartcols sqlite3
+ocsctl_pkgs := json-c smartcols
 unit_pkgs := cmocka
 genl_pkgs := libnl-genl-3.0
 
@@ -112,8 +112,9 @@ build/lib/libocs.pc: lib/libocs.pc.in build/paths $(object_deps)
 	$(Q)sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
 		-e 's|@VERSION@|$(VERSION)|' $< >$@
 
-build/bin/ocsctl: $(call objs,$(ocsctl_srcs) tools/ocsd/db.c) build/lib/$(soname)
-	$(call link,$(use_libocs) $(call pkg_libs,$(ocsctl_pkgs)) -lm)
+# Finding and binding libocs.so would take longer than most commands do.
+build/bin/ocsctl: $(call objs,$(ocsctl_srcs) tools/ocsd/db.c $(libocs_srcs)) build/sources
+	$(call link,$(libocs_deps) $(call pkg_libs,$(ocsctl_pkgs)))
 
 $(unit_programs): build/unit/%: build/asan/tools/testing/unit/%.o build/sources \
 		$(call asan_objs,$(unit_support_srcs) $(libocs_srcs))
