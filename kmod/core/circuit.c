@@ -170,20 +170,32 @@ static int find_by(struct genl_info *info, struct ocs_cursor *at,
 	return 0;
 }
 
-/* Walk the cables of a slice. A circuit with both ends in it shows at its A port. */
+static bool is_of(const struct ocs_port *port, const struct ocs_slice *slice)
+{
+	return (port->want && port->slice == slice) || ocs_port_user(port) == slice;
+}
+
+/*
+ * Walk the cables of a slice: one link end of every member and then the next, so as to stay on a
+ * switch. A circuit with both ends in the slice shows at its A port.
+ */
 static bool next_in_slice(struct ocs_dump *dump, struct ocs_cursor *at,
 			  u16 (*peer_of)(const struct ocs_port *))
 {
-	const struct ocs_cube *cube;
+	const struct ocs_slice *slice = dump->slice;
 
-	for (; (cube = ocs_dump_cube(dump, 2 * dump->pod->n_ends)); dump->inner++) {
-		const struct ocs_port *port = cube->cables[dump->inner / 2].port[dump->inner % 2];
+	for (; dump->outer < 2 * dump->pod->n_ends; dump->outer++, dump->inner = 0) {
+		for (; dump->inner < slice->n_members; dump->inner++) {
+			const struct ocs_cube *cube = slice->members[dump->inner].cube;
+			const struct ocs_port *port =
+				cube->cables[dump->outer / 2].port[dump->outer % 2];
 
-		if (!port || (dump->sw && dump->sw != port->sw) ||
-		    ocs_port_user(port) != dump->slice || !point_at(at, port, peer_of(port)))
-			continue;
-		if (at->obj == port || ocs_port_user(at->obj) != dump->slice)
-			return true;
+			if (!port || (dump->sw && dump->sw != port->sw) || !is_of(port, slice) ||
+			    !point_at(at, port, peer_of(port)))
+				continue;
+			if (at->obj == port || !is_of(at->obj, slice))
+				return true;
+		}
 	}
 	return false;
 }

@@ -10,6 +10,8 @@ struct reader {
 	struct ocs_portmap map;
 	/* For each cable, the index of its report. */
 	size_t *reports;
+	/* The switch of the last message, which is most often that of the next. */
+	const struct ocs_switch *sw;
 };
 
 static uint32_t switch_id(const struct reader *reader, const struct nlattr *name)
@@ -53,14 +55,17 @@ static void take_path(struct reader *reader, uint32_t sw, const struct nlattr *n
 static int take_paths(const struct nlmsghdr *reply, void *data)
 {
 	struct reader *reader = data;
-	uint32_t sw = OCS_NONE;
+	bool simulated = false;
 
 	ocs_for_each_attr(attr, ocs_attrs_of(reply), ocs_attrs_size(reply)) {
-		if (attr->nla_type == OCS_SIM_A_SWITCH)
-			sw = switch_id(reader, attr);
-		else if ((attr->nla_type & NLA_TYPE_MASK) == OCS_SIM_A_PATH &&
-			 ocs_is_simulated(ocs_switch_by_id(reader->snapshot, sw)))
-			take_path(reader, sw, attr);
+		if (attr->nla_type == OCS_SIM_A_SWITCH) {
+			if (!reader->sw || strcmp(reader->sw->name, mnl_attr_get_str(attr)))
+				reader->sw = ocs_switch_by_name(reader->snapshot,
+								mnl_attr_get_str(attr));
+			simulated = ocs_is_simulated(reader->sw);
+		} else if (simulated && (attr->nla_type & NLA_TYPE_MASK) == OCS_SIM_A_PATH) {
+			take_path(reader, reader->sw->id, attr);
+		}
 	}
 	return 0;
 }
