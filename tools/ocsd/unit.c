@@ -192,9 +192,10 @@ void unit_submit(struct unit *unit, struct ocs_batch *batch)
 
 void unit_restart(struct unit *unit, const char *why)
 {
-	if (unit->change.batch)
-		change_end(unit);
+	/* Nobody is left to answer, but what was sent for the batch may still land. */
+	unit->change.batch = NULL;
 	unit_check(unit, unit_fail(unit, -EIO, "%s", why));
+	change_end(unit);
 }
 
 static void on_timer(evutil_socket_t fd, short what, void *data)

@@ -300,10 +300,8 @@ static void time_out(uint64_t then_ms)
 	}
 }
 
-static void a_switch_stays_down_while_a_command_may_land(void **state)
+static void expect_down_until_it_lands(void)
 {
-	hold_a_make();
-	time_out(PATIENCE_MS);
 	/* So many commands into the new connection, it has been listed more than once. */
 	for_each_rig(rig) {
 		run_until(rig, rig->unit->talk.tag > 12);
@@ -312,6 +310,21 @@ static void a_switch_stays_down_while_a_command_may_land(void **state)
 		run_until(rig, rig->up);
 		expect(rig, truth(rig, 1).b == 2 && !rig->drift.message[0]);
 	}
+}
+
+static void a_switch_stays_down_while_a_command_may_land(void **state)
+{
+	hold_a_make();
+	time_out(PATIENCE_MS);
+	expect_down_until_it_lands();
+}
+
+static void losing_the_kernel_forgets_no_command(void **state)
+{
+	hold_a_make();
+	for_each_rig(rig)
+		unit_restart(rig->unit, "lost touch with the kernel");
+	expect_down_until_it_lands();
 }
 
 static void a_command_that_lands_later_still_is_owned_up_to(void **state)
@@ -413,6 +426,7 @@ int main(int argc, char **argv)
 		TEST(lost_commands_and_connections_never_mislead),
 		TEST(endless_replies_end_and_stop_no_other_switch),
 		TEST(a_switch_stays_down_while_a_command_may_land),
+		TEST(losing_the_kernel_forgets_no_command),
 		TEST(a_command_that_lands_later_still_is_owned_up_to),
 		TEST(a_session_that_idles_out_is_no_outage),
 		TEST(a_refused_login_is_named_and_not_hammered),
