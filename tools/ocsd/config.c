@@ -41,6 +41,11 @@ int config_read_mapping(struct ocs_yaml *reader, const char *const *keys, size_t
 		if (err || ocs_yaml_at(reader, YAML_MAPPING_END_EVENT))
 			return err;
 		key = ocs_yaml_word(reader, "key", keys, n_keys);
+		/* In braces, "password:secret" with no space is all key, and must not be quoted. */
+		if (key < 0 && ocs_yaml_at(reader, YAML_SCALAR_EVENT) &&
+		    !strncasecmp(ocs_yaml_scalar(reader), "pass", strlen("pass")))
+			return ocs_invalid(reader->error,
+					   "a password goes in a file of its own; write 'password-file: PATH' in the entry of its switch");
 		if (key < 0)
 			return key;
 		if (seen & BIT64(key))

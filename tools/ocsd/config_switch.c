@@ -102,6 +102,10 @@ static int read_address(struct ocs_yaml *reader, struct switch_config *sw)
 {
 	int err = config_read_text(reader, &sw->host);
 
+	/* Not quoted, since it may hold a password. */
+	if (!err && strchr(sw->host, '@'))
+		return ocs_invalid(reader->error,
+				   "an address has no login; give user and password-file");
 	if (!err && !split_address(sw->host, &sw->port))
 		return ocs_invalid(reader->error,
 				   "'%.80s' is not an address; write one like 192.0.2.7, ocs7.example:3082 or \"[2001:db8::7]:3082\"",

@@ -117,7 +117,10 @@ static void refusals_name_the_line(void **state)
 		{ "switches: [{name: 'a;b'}]", "is not a name" },
 		{ "switches: [{driver: polatis}]", "there are polatis-scpi, polatis-tl1" },
 		{ TL1 "user: u}", "needs a user and a password-file" },
-		{ TL1 "password: hunter2}", "no key 'password'" },
+		{ TL1 "password: hunter2}", ":2: a password goes in a file" },
+		{ TL1 "password:hunter2}", ":2: a password goes in a file" },
+		{ TL1 "Passwd=hunter2}", ":2: a password goes in a file" },
+		{ SCPI "address: 'admin:hunter2@h'}", ":2: an address has no login" },
 		{ TL1 "user: 'u:1::p;DLT-PATCH::ALL'}", "user takes at most" },
 		{ TL1 "user: \"u\\n\"}", "user takes at most" },
 	};
@@ -125,6 +128,7 @@ static void refusals_name_the_line(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		assert_int_equal(parse(cases[i][0]), -EINVAL);
 		assert_says(cases[i][1]);
+		assert_null(strstr(last_error.message, "hunter2"));
 	}
 }
 
