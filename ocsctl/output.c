@@ -130,6 +130,7 @@ static void put_cell(struct output *out, const char *key, const char *text, int 
 	if (!out->in_list)
 		check(scols_line_set_data(out->line, 0, label));
 	copy = must(strdup(text ?: "-"));
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the line takes the copy over */
 	check(scols_line_refer_data(out->line, out->in_list ? out->n_fields++ : 1, readable(copy)));
 }
 

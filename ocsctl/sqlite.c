@@ -20,40 +20,112 @@ static void *find(const char *name)
 	return function;
 }
 
-/* The parameters of each are a, b and so on. */
-#define FORWARD(type, name, parameters, ...) \
-	type sqlite3_##name parameters \
-	{ \
-		static typeof(sqlite3_##name) *real; \
-\
-		real = real ?: find(__func__); \
-		return real(__VA_ARGS__); \
-	}
+#define REAL(name) \
+	({ \
+		static typeof(name) *real; \
+		real = real ?: find(#name); \
+	})
 
-typedef int (*row_fn)(void *, int, char **, char **);
+int sqlite3_open_v2(const char *path, struct sqlite3 **db, int flags, const char *vfs)
+{
+	return REAL(sqlite3_open_v2)(path, db, flags, vfs);
+}
 
-/* clang-format off */
-FORWARD(int, open_v2, (const char *a, sqlite3 **b, int c, const char *d), a, b, c, d)
-FORWARD(int, close, (sqlite3 *a), a)
-FORWARD(int, busy_timeout, (sqlite3 *a, int b), a, b)
-FORWARD(int, get_autocommit, (sqlite3 *a), a)
-FORWARD(int, system_errno, (sqlite3 *a), a)
-FORWARD(const char *, errmsg, (sqlite3 *a), a)
-FORWARD(int, exec, (sqlite3 *a, const char *b, row_fn c, void *d, char **e), a, b, c, d, e)
-FORWARD(int, prepare_v2, (sqlite3 *a, const char *b, int c, sqlite3_stmt **d, const char **e),
-	a, b, c, d, e)
-FORWARD(int, step, (sqlite3_stmt *a), a)
-FORWARD(int, reset, (sqlite3_stmt *a), a)
-FORWARD(int, finalize, (sqlite3_stmt *a), a)
-FORWARD(int, bind_null, (sqlite3_stmt *a, int b), a, b)
-FORWARD(int, bind_int64, (sqlite3_stmt *a, int b, sqlite3_int64 c), a, b, c)
-FORWARD(int, bind_text, (sqlite3_stmt *a, int b, const char *c, int d, sqlite3_destructor_type e),
-	a, b, c, d, e)
-FORWARD(int, bind_blob64, (sqlite3_stmt *a, int b, const void *c, sqlite3_uint64 d,
-			   sqlite3_destructor_type e), a, b, c, d, e)
-FORWARD(int, column_type, (sqlite3_stmt *a, int b), a, b)
-FORWARD(int, column_int, (sqlite3_stmt *a, int b), a, b)
-FORWARD(sqlite3_int64, column_int64, (sqlite3_stmt *a, int b), a, b)
-FORWARD(double, column_double, (sqlite3_stmt *a, int b), a, b)
-FORWARD(const unsigned char *, column_text, (sqlite3_stmt *a, int b), a, b)
-/* clang-format on */
+int sqlite3_close(struct sqlite3 *db)
+{
+	return REAL(sqlite3_close)(db);
+}
+
+int sqlite3_busy_timeout(struct sqlite3 *db, int ms)
+{
+	return REAL(sqlite3_busy_timeout)(db, ms);
+}
+
+int sqlite3_get_autocommit(struct sqlite3 *db)
+{
+	return REAL(sqlite3_get_autocommit)(db);
+}
+
+int sqlite3_system_errno(struct sqlite3 *db)
+{
+	return REAL(sqlite3_system_errno)(db);
+}
+
+const char *sqlite3_errmsg(struct sqlite3 *db)
+{
+	return REAL(sqlite3_errmsg)(db);
+}
+
+int sqlite3_exec(struct sqlite3 *db, const char *sql, sqlite3_callback row, void *data,
+		 char **message)
+{
+	return REAL(sqlite3_exec)(db, sql, row, data, message);
+}
+
+int sqlite3_prepare_v2(struct sqlite3 *db, const char *sql, int size, struct sqlite3_stmt **query,
+		       const char **rest)
+{
+	return REAL(sqlite3_prepare_v2)(db, sql, size, query, rest);
+}
+
+int sqlite3_step(struct sqlite3_stmt *query)
+{
+	return REAL(sqlite3_step)(query);
+}
+
+int sqlite3_reset(struct sqlite3_stmt *query)
+{
+	return REAL(sqlite3_reset)(query);
+}
+
+int sqlite3_finalize(struct sqlite3_stmt *query)
+{
+	return REAL(sqlite3_finalize)(query);
+}
+
+int sqlite3_bind_null(struct sqlite3_stmt *query, int at)
+{
+	return REAL(sqlite3_bind_null)(query, at);
+}
+
+int sqlite3_bind_int64(struct sqlite3_stmt *query, int at, sqlite3_int64 number)
+{
+	return REAL(sqlite3_bind_int64)(query, at, number);
+}
+
+int sqlite3_bind_text(struct sqlite3_stmt *query, int at, const char *text, int size,
+		      sqlite3_destructor_type release)
+{
+	return REAL(sqlite3_bind_text)(query, at, text, size, release);
+}
+
+int sqlite3_bind_blob64(struct sqlite3_stmt *query, int at, const void *data, sqlite3_uint64 size,
+			sqlite3_destructor_type release)
+{
+	return REAL(sqlite3_bind_blob64)(query, at, data, size, release);
+}
+
+int sqlite3_column_type(struct sqlite3_stmt *query, int column)
+{
+	return REAL(sqlite3_column_type)(query, column);
+}
+
+int sqlite3_column_int(struct sqlite3_stmt *query, int column)
+{
+	return REAL(sqlite3_column_int)(query, column);
+}
+
+sqlite3_int64 sqlite3_column_int64(struct sqlite3_stmt *query, int column)
+{
+	return REAL(sqlite3_column_int64)(query, column);
+}
+
+double sqlite3_column_double(struct sqlite3_stmt *query, int column)
+{
+	return REAL(sqlite3_column_double)(query, column);
+}
+
+const unsigned char *sqlite3_column_text(struct sqlite3_stmt *query, int column)
+{
+	return REAL(sqlite3_column_text)(query, column);
+}
