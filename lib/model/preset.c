@@ -94,6 +94,11 @@ static int build(struct ocs_snapshot *plan, const struct preset *preset, uint32_
 	return 0;
 }
 
+const char *ocs_preset_name(size_t index)
+{
+	return index < ARRAY_SIZE(presets) ? presets[index].pod.name : NULL;
+}
+
 int ocs_preset(const char *preset, uint32_t n_cubes, struct ocs_snapshot **plan,
 	       struct ocs_error *error)
 {

@@ -40,6 +40,8 @@ struct ocs_sim_fault_spec {
 	uint32_t count;
 };
 
+/* The presets, counted from 0; NULL after the last. */
+const char *ocs_preset_name(size_t index);
 /* The plan of a preset: its pod, switches, cables and free cubes. No socket is involved. */
 int ocs_preset(const char *preset, uint32_t n_cubes, struct ocs_snapshot **plan,
 	       struct ocs_error *error);
