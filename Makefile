@@ -30,6 +30,7 @@ include tools/build/modules.mk
 include tools/build/fuzz.mk
 include tools/build/mock.mk
 include tools/build/ocsd.mk
+include tools/build/man.mk
 
 define help
 Build and install only:

@@ -160,13 +160,13 @@ static int chip_repair(struct call *call)
 const struct command chip_commands[] = {
 	{ "chip", "list", "", .run = chip_list,
 	  .summary = "List the chips that are failed or drained", .example = "chip list" },
-	{ "chip", "fail", "WHAT", 1, 1, TAKES(OPT_REASON, OPT_DRY_RUN), chip_fail,
+	{ "chip", "fail", "WHAT,...", 1, 1, TAKES(OPT_REASON, OPT_DRY_RUN), chip_fail,
 	  .summary = "Mark chips failed, which fails their slice",
 	  .example = "chip fail c1/3.0.1 --reason 'HBM errors'", .details = WHAT },
-	{ "chip", "drain", "WHAT", 1, 1, TAKES(OPT_REASON, OPT_DRY_RUN), chip_drain,
+	{ "chip", "drain", "WHAT,...", 1, 1, TAKES(OPT_REASON, OPT_DRY_RUN), chip_drain,
 	  .summary = "Keep new work off chips; their slice runs on",
 	  .example = "chip drain c7/h3 --reason 'firmware update'", .details = WHAT },
-	{ "chip", "repair", "WHAT", 1, 1, TAKES(OPT_DRY_RUN), chip_repair,
+	{ "chip", "repair", "WHAT,...", 1, 1, TAKES(OPT_DRY_RUN), chip_repair,
 	  .summary = "Put chips back in use", .example = "chip repair c1", .details = WHAT },
 	{},
 };

@@ -1,66 +1,155 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The help and the man page, from the tables of commands and options. */
 #include "ocsctl.h"
+#include "ocsd/db.h"
+#include "page/page.h"
 
-static int print_words(const struct command *command)
+#define USAGE "ocsctl [-j] [--pod NAME] %s VERB [ARGS]"
+#define OVERVIEW_COLUMN 20
+#define OBJECT_COLUMN 32
+#define LINE_SIZE 256
+
+static const char *const exit_meanings[] = {
+	[EXIT_DONE] = "done, or already so: repeating a command is harmless",
+	[EXIT_REFUSED] = "refused or failed; nothing changed, or the message says what is left",
+	[EXIT_USAGE] = "bad usage or bad input, such as a shape that the pod could never hold",
+	[EXIT_FAULTS] = "a check found faults",
+	[EXIT_NO_ROOM] = "no room now; the same request may work later",
+};
+
+static void describe_term(struct page *page, const char *first, const char *second,
+			  const char *help)
 {
-	return printf("%s%s%s%s%s", command->object, command->verb ? " " : "", command->verb ?: "",
-		      *command->args ? " " : "", command->args);
+	char term[LINE_SIZE];
+
+	snprintf(term, sizeof(term), "%s%s%s", first, second && *second ? " " : "", second ?: "");
+	page_item(page, term, help);
 }
 
-static void print_command(const struct command *command)
+static void describe_options(struct page *page, const struct command *command,
+			     const enum option_id *list)
 {
-	printf("Usage: ocsctl ");
-	print_words(command);
-	printf("%s\n\n%s.\n", command->options ? " [OPTIONS]" : "", command->summary);
-	if (command->details)
-		printf("\n%s\n", command->details);
-	printf("\nOptions:\n");
-	print_options(command->options);
-	print_options(TAKES(OPT_JSON, OPT_POD));
-	printf("\nExample:\n  ocsctl %s\n", command->example);
-}
+	for (; list && *list != N_OPTIONS; list++) {
+		char name[OCS_NAME_SIZE];
 
-static bool is_first_of_object(const struct command *command)
-{
-	ocs_for_each_command(other)
-		if (!strcmp(other->object, command->object))
-			return other == command;
-	return false;
-}
-
-static void print_object(const char *object)
-{
-	ocs_for_each_command(command) {
-		int width;
-
-		if (strcmp(command->object, object))
-			continue;
-		width = printf("  ");
-		width += print_words(command);
-		printf("%*s%s\n", width < 32 ? 32 - width : 1, "", command->summary);
+		snprintf(name, sizeof(name), "--%s", option_name(*list));
+		describe_term(page, name, option_value(*list), option_help(command, *list));
 	}
+}
+
+static void describe_command(struct page *page, const struct command *command)
+{
+	char usage[LINE_SIZE];
+
+	snprintf(usage, sizeof(usage), "ocsctl %s%s%s%s", command_name(command).text,
+		 *command->args ? " " : "", command->args, command->options ? " [OPTIONS]" : "");
+	page_usage(page, usage);
+	page_text(page, "%s.\n\n%s", command->summary, command->details ?: "");
+	for (const struct kind *kind = command->kinds; kind && kind->name; kind++)
+		describe_term(page, kind->name, kind->args, kind->help);
+	if (page->format == PAGE_HELP)
+		page_label(page, "Options");
+	describe_options(page, command, command->options);
+	/* A man page has these once, at its top. */
+	if (page->format == PAGE_HELP) {
+		if (!command->offline && !is_listed(command->options, OPT_POD))
+			describe_options(page, command, TAKES(OPT_POD));
+		describe_options(page, command, TAKES(OPT_JSON));
+	}
+	page_label(page, "Example");
+	page_text(page, "  ocsctl %s", command->example);
+}
+
+static void describe_names(struct page *page)
+{
+	page_text(page,
+		  "A cube is written c12, a host c12/h3 or by its own name, a chip c12/3.0.1, a "
+		  "switch ocs7 and a port ocs7/13A. WHAT is a cube, a host or a chip. A list has "
+		  "commas between, and may have ranges like c0-c7. A TIME is seconds, or like 90m, "
+		  "2h or 7d.");
+}
+
+static void describe_exits(struct page *page)
+{
+	page_section(page, "Exit status");
+	page->column = 5;
+	for (size_t i = 0; i < ARRAY_SIZE(exit_meanings); i++)
+		page_item(page, (char[]){ (char)('0' + i), '\0' }, exit_meanings[i]);
+}
+
+/* Every object, or with @object only that one, and then with the arguments of its verbs. */
+static void print_verbs(const char *object)
+{
+	struct page page = { .column = object ? OBJECT_COLUMN : OVERVIEW_COLUMN };
+	const struct command *last = NULL;
+	char usage[LINE_SIZE];
+
+	snprintf(usage, sizeof(usage), USAGE, object ?: "OBJECT");
+	page_usage(&page, usage);
+	ocs_for_each_command(command) {
+		if (object && strcmp(command->object, object))
+			continue;
+		if (last && strcmp(last->object, command->object) && (last->verb || command->verb))
+			putchar('\n');
+		describe_term(&page, command_name(command).text, object ? command->args : NULL,
+			      command->summary);
+		last = command;
+	}
+	page.column = OVERVIEW_COLUMN;
+	page_label(&page, "Options, which may stand anywhere");
+	describe_options(&page, NULL, GLOBAL_OPTIONS);
+	describe_names(&page);
+	if (!object)
+		describe_exits(&page);
+	page_label(&page, "Example");
+	page_text(&page, "  ocsctl %s %s --help", object ?: "slice",
+		  object && last ? last->verb : "create");
 }
 
 void print_help(const char *object, const struct command *command)
 {
-	const char *example = NULL;
+	if (command)
+		describe_command(&(struct page){}, command);
+	else
+		print_verbs(object);
+}
 
-	if (command) {
-		print_command(command);
-		return;
+int print_manual(struct call *call, const char *format)
+{
+	char usage[LINE_SIZE];
+	struct page page;
+
+	if (!page_open(&page, format, "ocsctl",
+		       "control optical circuit switches and their slices"))
+		return fail(call, -EINVAL, "--manual takes man or rst");
+	page_section(&page, "Synopsis");
+	snprintf(usage, sizeof(usage), USAGE, "OBJECT");
+	page_usage(&page, usage);
+	page_section(&page, "Description");
+	page_text(&page,
+		  "A pod is cubes of chips whose links pass through optical circuit switches. A slice "
+		  "is some of those chips, joined into a torus, a mesh or a graph. ocsctl makes, "
+		  "checks and mends slices through the kernel's ocs module, and plans them without it.\n\n"
+		  "Changes need CAP_NET_ADMIN, and each takes --dry-run. With -j, standard output "
+		  "holds one JSON value, and an error goes to standard error as an object with the "
+		  "keys 'error' and 'message'.");
+	page_section(&page, "Options");
+	page_text(&page, "Options may stand anywhere. Every command takes these:");
+	describe_options(&page, NULL, GLOBAL_OPTIONS);
+	page_section(&page, "Names");
+	describe_names(&page);
+	page_text(&page,
+		  "Cubes, hosts and chips count from 0, with x fastest. Ports count from 1.");
+	page_section(&page, "Commands");
+	ocs_for_each_command(command) {
+		page_subsection(&page, command_name(command).text);
+		describe_command(&page, command);
 	}
-	printf("Usage: ocsctl [-j] [--pod NAME] %s VERB [ARGS]\n\n", object ?: "OBJECT");
-	ocs_for_each_command(first) {
-		if (!is_first_of_object(first) || (object && strcmp(first->object, object)))
-			continue;
-		print_object(first->object);
-		putchar('\n');
-		example = example ?: first->example;
-	}
-	printf("Options may stand anywhere:\n");
-	print_options(GLOBAL_OPTIONS);
-	printf("\nNames: cube c12, host c12/h3 or its own name, chip c12/3.0.1, port ocs7/13A.\n"
-	       "Exit: 0 done, 1 refused or failed, 2 bad input, 3 faults found, 4 no room now.\n"
-	       "\nExample:\n  ocsctl %s\n",
-	       example ?: "");
+	describe_exits(&page);
+	page_section(&page, "Files");
+	page_item(&page, DB_DEFAULT_PATH,
+		  "the usual place of the state file of ocsd, which has the history and the usage");
+	page_section(&page, "See also");
+	page_text(&page, "ocsd(8)");
+	return EXIT_DONE;
 }

@@ -108,7 +108,7 @@ static int history(struct call *call)
 }
 
 const struct command history_commands[] = {
-	{ "history", NULL, "", 0, 0, TAKES(OPT_SLICE, OPT_COUNT, OPT_STATE), history,
+	{ "history", NULL, "", 0, 0, TAKES(OPT_SLICE, OPT_COUNT, OPT_STATE, OPT_POD), history,
 	  .summary = "List who changed what, as ocsd saved it", .example = "history --slice train",
 	  .offline = true, .details = "The last 50, or --count, with the newest last." },
 	{},

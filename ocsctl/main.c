@@ -32,17 +32,58 @@ static const struct command *const tables[] = {
 
 /* clang-format on */
 
-const struct command *next_command(const struct command *command)
+/* Within an object: what looks, what makes, the rest as in the tables, and what removes. */
+static size_t rank_of_verb(const char *verb)
 {
-	if (!command)
-		return *tables;
-	if (command[1].object)
-		return command + 1;
-	for (size_t i = 0; i + 1 < ARRAY_SIZE(tables); i++)
-		for (const struct command *row = tables[i]; row->object; row++)
-			if (row == command)
-				return tables[i + 1];
+	static const char *const order[] = { "list", "show", "create", "load",
+					     "add",  "",     "delete", "destroy" };
+	size_t rest = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		if (verb && !strcmp(verb, order[i]))
+			return i;
+		rest = *order[i] ? rest : i;
+	}
+	return rest;
+}
+
+/* In the order of the tables, which needs no sorting. Start with both indices at 0. */
+static const struct command *next_row(size_t *table, size_t *row)
+{
+	for (; *table < ARRAY_SIZE(tables); ++*table, *row = 0)
+		if (tables[*table][*row].object)
+			return &tables[*table][(*row)++];
 	return NULL;
+}
+
+#define ocs_for_each_row(it) for (size_t table = 0, index = 0; ((it) = next_row(&table, &index));)
+
+const struct command *const *all_commands(void)
+{
+	static const struct command **list;
+	const struct command *row;
+	size_t count = 0;
+
+	if (list)
+		return list;
+	ocs_for_each_row(row)
+		count++;
+	list = must(calloc(count + 1, sizeof(void *)));
+	count = 0;
+	ocs_for_each_row(row) {
+		size_t at = count;
+
+		for (size_t i = count; i--;) {
+			if (strcmp(list[i]->object, row->object))
+				continue;
+			at = i + (rank_of_verb(list[i]->verb) <= rank_of_verb(row->verb));
+			if (at > i)
+				break;
+		}
+		memmove(list + at + 1, list + at, (count++ - at) * sizeof(void *));
+		list[at] = row;
+	}
+	return list;
 }
 
 static bool is_object(const char *word)
@@ -53,10 +94,33 @@ static bool is_object(const char *word)
 	return false;
 }
 
-/* Takes the object and the verb off the arguments. */
-static const struct command *find_command(struct call *call)
+struct ocs_text command_name(const struct command *command)
 {
-	ocs_for_each_command(command) {
+	struct ocs_text name;
+
+	snprintf(name.text, sizeof(name.text), "%s%s%s", command->object, command->verb ? " " : "",
+		 command->verb ?: "");
+	return name;
+}
+
+const struct kind *find_kind(const struct kind *kinds, const char *name)
+{
+	for (; kinds->name; kinds++)
+		if (!strcmp(kinds->name, name))
+			return kinds;
+	return NULL;
+}
+
+const struct command *find_command(struct call *call)
+{
+	const struct command *command;
+
+	if (call->n_args && !strcmp(*call->args, "help")) {
+		call->options[OPT_HELP] = "";
+		call->args++;
+		call->n_args--;
+	}
+	ocs_for_each_row(command) {
 		int words = command->verb ? 2 : 1;
 
 		if (call->n_args < words || strcmp(command->object, call->args[0]) ||
@@ -102,19 +166,24 @@ static int check_args(struct call *call, const struct command *command)
 	return -EINVAL;
 }
 
-static int run(struct call *call)
+static int run(struct call *call, int argc, char **argv)
 {
 	const struct command *command;
 	int err;
 
+	/* These two are for ocsctl.bash and for the build, so the help leaves them out. */
+	if (argc > 2 && !strcmp(argv[1], "--complete"))
+		return complete(call, argc - 2, argv + 2);
+	if (argc == 3 && !strcmp(argv[1], "--manual"))
+		return print_manual(call, argv[2]);
+
+	err = parse_options(call, argc, argv);
+	call->out.json = call->options[OPT_JSON];
+	if (err)
+		return err;
 	if (call->options[OPT_VERSION]) {
 		puts("ocsctl " OCS_VERSION);
 		return EXIT_DONE;
-	}
-	if (call->n_args && !strcmp(*call->args, "help")) {
-		call->options[OPT_HELP] = "";
-		call->args++;
-		call->n_args--;
 	}
 	command = find_command(call);
 	if (call->options[OPT_HELP] &&
@@ -134,11 +203,8 @@ static int run(struct call *call)
 int main(int argc, char **argv)
 {
 	struct call call = {};
-	int status;
+	int status = run(&call, argc, argv);
 
-	status = parse_options(&call, argc, argv);
-	call.out.json = call.options[OPT_JSON];
-	status = status ?: run(&call);
 	if ((fflush(stdout) || ferror(stdout)) && status >= 0)
 		status = fail(&call, -EIO, "cannot write the output: %s", strerror(errno));
 	ocs_snapshot_free(call.snapshot);

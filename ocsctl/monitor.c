@@ -182,7 +182,7 @@ static int monitor(struct call *call)
 }
 
 const struct command monitor_commands[] = {
-	{ "monitor", NULL, "", 0, 0, TAKES(OPT_COUNT), monitor,
+	{ "monitor", NULL, "", 0, 0, TAKES(OPT_COUNT, OPT_POD), monitor,
 	  .summary = "Print events as they happen", .example = "-j monitor", .offline = true,
 	  .details = "One line an event. After 'overrun' or 'loaded', read the state again." },
 	{},

@@ -117,18 +117,45 @@ struct call {
 };
 
 /**
+ * struct meaning - what an option means to one command
+ * @id: the option
+ * @help: in place of its usual help
+ */
+struct meaning {
+	enum option_id id;
+	const char *help;
+};
+
+#define MEANINGS(...) ((const struct meaning[]){ __VA_ARGS__, {} })
+
+/**
+ * struct kind - a choice for the first argument of a command; a table ends with an empty one
+ * @name: the word
+ * @args: the arguments that follow it
+ * @help: what it does
+ */
+struct kind {
+	const char *name;
+	const char *args;
+	const char *help;
+};
+
+/**
  * struct command - a verb of an object; a table of them ends with an empty one
  * @object: the first word
  * @verb: the second, or NULL if there is none
- * @args: its arguments, for the help
+ * @args: its arguments, for the help; complete_value.c knows the placeholders
  * @min_args: the fewest
  * @max_args: the most
  * @options: TAKES() those beside the global ones, or NULL
  * @run: returns an enum exit_status, or a negative errno with a message in the call
  * @summary: one line
  * @example: a command line, without the name of the program
- * @details: more lines for its own help, or NULL
- * @offline: it needs no client
+ * @details: more for its own help, as page.h describes, or NULL
+ * @offline: it needs no client, and has no use for --pod unless @options has that
+ * @creates: its NAME is a new one
+ * @meanings: MEANINGS() of those options whose usual help does not fit, or NULL
+ * @kinds: what its KIND may be, or NULL
  */
 struct command {
 	const char *object;
@@ -142,6 +169,9 @@ struct command {
 	const char *example;
 	const char *details;
 	bool offline;
+	bool creates;
+	const struct meaning *meanings;
+	const struct kind *kinds;
 };
 
 extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
@@ -154,23 +184,35 @@ extern const struct command plan_commands[], topo_commands[], compare_commands[]
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
 
-/* main.c: the command after @command, or the first; NULL after the last */
-const struct command *next_command(const struct command *command);
+/* main.c: in the order of the help, and then NULL */
+const struct command *const *all_commands(void);
+/* Takes the object and the verb off the arguments, and before them the word "help". */
+const struct command *find_command(struct call *call);
+const struct kind *find_kind(const struct kind *kinds, const char *name);
+struct ocs_text command_name(const struct command *command);
 
 #define ocs_for_each_command(it) \
-	for (const struct command *(it) = next_command(NULL); (it); (it) = next_command(it))
+	for (const struct command *const *next = all_commands(), *(it); ((it) = *next); next++)
 
 /* options.c */
 int parse_options(struct call *call, int argc, char **argv);
 int check_options(struct call *call, const struct command *command);
 const char *option_name(enum option_id id);
-void print_options(const enum option_id *list);
+/* Its placeholder, or NULL if it takes no value. */
+const char *option_value(enum option_id id);
+/* @command may be NULL. */
+const char *option_help(const struct command *command, enum option_id id);
+bool is_listed(const enum option_id *list, enum option_id id);
 /* Leaves @number alone if the option is not given. */
 int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,
 		  uint32_t *number);
 
 /* help.c */
 void print_help(const char *object, const struct command *command);
+int print_manual(struct call *call, const char *format);
+
+/* complete.c: @argv is the word at the cursor, then those before it but for the program's name */
+int complete(struct call *call, int argc, char **argv);
 
 /* call.c */
 void set_error(struct call *call, const char *format, ...) PRINTF(2);

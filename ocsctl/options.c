@@ -33,12 +33,12 @@ static const struct {
 	[OPT_TTL] = { "ttl", "TIME", "have ocsd delete it after, say, 2h, unless renewed", 0 },
 	[OPT_STATE] = { "state", "FILE", "the state file, if not the one that ocsd last used", 0 },
 	[OPT_SINCE] = { "since", "TIME", "look this far back (7d)", 0 },
-	[OPT_REQUIRE] = { "require", "KIND,...", "fail without evidence on light or neighbours",
+	[OPT_REQUIRE] = { "require", "EVIDENCE,...", "fail without evidence on light or neighbours",
 			  0 },
 	[OPT_LIGHT_ONLY] = { "light-only", NULL, "hosts report light, not whom they hear", 0 },
 	[OPT_WAIT] = { "wait", "SECONDS", "wait this long for reports in each setting", 0 },
 	[OPT_REASON] = { "reason", "TEXT", "why, for 'chip list'", 0 },
-	[OPT_SLICE] = { "slice", "NAME", "only what belongs to this slice", 0 },
+	[OPT_SLICE] = { "slice", "SLICE", "only what belongs to this slice", 0 },
 	[OPT_CUBES] = { "cubes", "N", "this many cubes", 0 },
 	[OPT_SETTLE_MS] = { "settle-ms", "MS", "how long a switch takes over a batch (10)", 0 },
 	[OPT_SKIP] = { "skip", "N", "let this many batches pass first", 0 },
@@ -51,7 +51,7 @@ static const struct {
 	[OPT_TOPOLOGY] = { "topology", "graph", "wire the chips for all-to-all throughput", 0 },
 	[OPT_SEED] = { "seed", "S", "the same seed gives the same result (0)", 0 },
 	[OPT_STEPS] = { "steps", "N", "search this long, about 1 ms of CPU a step (up to 100)", 0 },
-	[OPT_PRESET] = { "preset", "NAME", "the kind of pod, as for 'sim create' (ironwood)", 0 },
+	[OPT_PRESET] = { "preset", "PRESET", "the kind of pod, as for 'sim create' (ironwood)", 0 },
 	[OPT_FAILURES] = { "failures", NULL, "also with failed links, hosts and switches", 0 },
 	[OPT_SECONDS] = { "seconds", "N", "spend up to this long on each bracket", 0 },
 	[OPT_CHIPS] = { "chips", "N", "this many chips", 0 },
@@ -68,11 +68,11 @@ static const struct {
 	[OPT_AVAILABILITY] = { "availability", "PCT",
 			       "fail hosts at random, so that each is up this much", 0 },
 	[OPT_DAYS] = { "days", "N", "stop after this many days", 0 },
-	[OPT_POLICY] = { "policy", "NAME", "only static, swap or graph", 0 },
+	[OPT_POLICY] = { "policy", "POLICY", "only static, swap or graph", 0 },
 	[OPT_USABLE] = { "usable", NULL, "show what faults leave to slices of each size", 0 },
 	[OPT_DECISIONS] = { "decisions", NULL, "list each step as an ocsctl command", 0 },
 	[OPT_SVG] = { "svg", "FILE", "also write a chart", 0 },
-	[OPT_ROUTER] = { "router", "NAME", "dimension, balanced or spraypoint", 0 },
+	[OPT_ROUTER] = { "router", "ROUTER", "dimension, balanced or spraypoint", 0 },
 	[OPT_VCS] = { "vcs", "N", "use at most this many virtual channels", 0 },
 	[OPT_FOR] = { "for", "WHAT,...", "print the tables of these chips, hosts or cubes, or all",
 		      0 },
@@ -123,7 +123,7 @@ int parse_options(struct call *call, int argc, char **argv)
 	return err;
 }
 
-static bool is_listed(const enum option_id *list, enum option_id id)
+bool is_listed(const enum option_id *list, enum option_id id)
 {
 	for (; list && *list != N_OPTIONS; list++)
 		if (*list == id)
@@ -136,9 +136,8 @@ int check_options(struct call *call, const struct command *command)
 	for (int id = 0; id < N_OPTIONS; id++)
 		if (call->options[id] && !is_listed(command->options, id) &&
 		    !is_listed(GLOBAL_OPTIONS, id))
-			return fail(call, -EINVAL, "%s%s%s does not take --%s", command->object,
-				    command->verb ? " " : "", command->verb ?: "",
-				    options[id].name);
+			return fail(call, -EINVAL, "%s does not take --%s",
+				    command_name(command).text, options[id].name);
 	return 0;
 }
 
@@ -147,13 +146,18 @@ const char *option_name(enum option_id id)
 	return options[id].name;
 }
 
-void print_options(const enum option_id *list)
+const char *option_value(enum option_id id)
 {
-	for (; list && *list != N_OPTIONS; list++) {
-		int width = printf("  --%s %s", options[*list].name, options[*list].value ?: "");
+	return options[id].value;
+}
 
-		printf("%*s%s\n", 24 - width, "", options[*list].help);
-	}
+const char *option_help(const struct command *command, enum option_id id)
+{
+	for (const struct meaning *own = command ? command->meanings : NULL; own && own->help;
+	     own++)
+		if (own->id == id)
+			return own->help;
+	return options[id].help;
 }
 
 int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,

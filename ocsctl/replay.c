@@ -252,14 +252,14 @@ static int run_replay(struct call *call)
 }
 
 const struct command replay_commands[] = {
-	{ "replay", NULL, "POD", 1, 1,
+	{ "replay", NULL, "PRESET|FILE", 1, 1,
 	  TAKES(OPT_CUBES, OPT_SHAPE, OPT_COUNT, OPT_SEED, OPT_JOBS, OPT_BACKLOG, OPT_DURATION,
 		OPT_GRAPH_SHARE, OPT_RESTART, OPT_FAULTS, OPT_SERVERS, OPT_AVAILABILITY, OPT_DAYS,
 		OPT_POLICY, OPT_USABLE, OPT_DECISIONS, OPT_SVG),
 	  run_replay, .summary = "Run jobs and faults against a pod, offline",
 	  .example = "replay ironwood --availability 99% --svg chart.svg", .offline = true,
 	  .details =
-		  "POD is a preset, or a file from 'pod export'. Three policies are compared: static\n"
+		  "The pod is a preset, or a file from 'pod export'. Three policies are compared: static\n"
 		  "wiring, swapping whole cubes, and graph slices that can use damaged cubes. The jobs\n"
 		  "are the published mix of TPU v4 shapes, or all of one --shape, or those of --jobs:\n"
 		  "CSV with 'arrival (sec)', 'duration (sec)' and 'shape' or 'size'; CSV with 'shape'\n"

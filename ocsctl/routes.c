@@ -184,17 +184,17 @@ static int topo_routes(struct call *call)
 	return show_routes(call, load_offline);
 }
 
-#define ROUTING OPT_ROUTER, OPT_VCS, OPT_FOR, OPT_SUMMARY
 #define DETAILS \
 	"Shapes get dimension order, and graphs balanced paths. The tables come with the\n" \
 	"all-to-all throughput that they give, a chip, in link rates, and with the virtual\n" \
 	"channels on which they cannot deadlock."
 
 const struct command routes_commands[] = {
-	{ "slice", "routes", "NAME", 1, 1, TAKES(ROUTING), slice_routes,
-	  .summary = "Print its forwarding tables, which keep off lost links",
+	{ "slice", "routes", "NAME", 1, 1, TAKES(OPT_ROUTER, OPT_VCS, OPT_FOR, OPT_SUMMARY),
+	  slice_routes, .summary = "Print its forwarding tables, which keep off lost links",
 	  .example = "slice routes train --for c0/h3", .details = DETAILS },
-	{ "topo", "routes", "[FILE]", 0, 1, TAKES(ROUTING, OPT_SHAPE, OPT_TWISTED, OPT_PRESET),
+	{ "topo", "routes", "[FILE]", 0, 1,
+	  TAKES(OPT_ROUTER, OPT_VCS, OPT_FOR, OPT_SUMMARY, OPT_SHAPE, OPT_TWISTED, OPT_PRESET),
 	  topo_routes, .summary = "Print forwarding tables for a list of links or a shape",
 	  .example = "topo routes --shape 4x4x8 --twisted --summary", .details = DETAILS,
 	  .offline = true },

@@ -67,37 +67,34 @@ static int parse_loss(struct call *call, const char *text, uint32_t *loss)
 	return 0;
 }
 
-static const struct {
-	const char *name;
-	const char *args;
-} faults[] = {
-	[OCS_SIM_FAULT_STUCK] = { "stuck", "PORT" },
-	[OCS_SIM_FAULT_CUT] = { "cut", "PORT" },
-	[OCS_SIM_FAULT_DIRTY] = { "dirty", "PORT DB" },
-	[OCS_SIM_FAULT_CROSS] = { "cross", "PORT PORT" },
-	[OCS_SIM_FAULT_IDLE] = { "idle", "PORT" },
-	[OCS_SIM_FAULT_OFFLINE] = { "offline", "SWITCH" },
-	[OCS_SIM_FAULT_HANG] = { "hang", "SWITCH" },
-	[OCS_SIM_FAULT_HALF] = { "half", "SWITCH" },
-	[OCS_SIM_FAULT_LATE] = { "late", "SWITCH" },
-	[OCS_SIM_FAULT_REBOOT] = { "reboot", "SWITCH" },
+static const struct kind faults[] = {
+	[OCS_SIM_FAULT_STUCK] = { "stuck", "PORT", "its mirror no longer moves" },
+	[OCS_SIM_FAULT_CUT] = { "cut", "PORT", "its fibre carries no light" },
+	[OCS_SIM_FAULT_DIRTY] = { "dirty", "PORT DB", "its connector loses this much more" },
+	[OCS_SIM_FAULT_CROSS] = { "cross", "PORT PORT", "their fibres change places" },
+	[OCS_SIM_FAULT_IDLE] = { "idle", "PORT", "the transceiver on its fibre is switched off" },
+	[OCS_SIM_FAULT_OFFLINE] = { "offline", "SWITCH", "it loses its power and its light" },
+	[OCS_SIM_FAULT_HANG] = { "hang", "SWITCH", "it keeps its light and stops answering" },
+	[OCS_SIM_FAULT_HALF] = { "half", "SWITCH", "it applies half of a batch" },
+	[OCS_SIM_FAULT_LATE] = { "late", "SWITCH", "it applies a batch after its deadline" },
+	[OCS_SIM_FAULT_REBOOT] = { "reboot", "SWITCH", "it restarts with every mirror parked" },
+	{},
 };
 
 static int sim_fault(struct call *call)
 {
+	const struct kind *kind = find_kind(faults, *call->args);
 	struct ocs_sim_fault_spec spec = {};
 	char **args = call->args;
 	int err;
 
-	while (spec.fault < ARRAY_SIZE(faults) && strcmp(faults[spec.fault].name, args[0]))
-		spec.fault++;
-	if (spec.fault == ARRAY_SIZE(faults))
+	if (!kind)
 		return fail(call, -EINVAL, "no fault '%.40s'; see 'ocsctl sim fault --help'",
 			    args[0]);
-	if (call->n_args != (strchr(faults[spec.fault].args, ' ') ? 3 : 2))
-		return fail(call, -EINVAL, "write 'sim fault %s %s'", args[0],
-			    faults[spec.fault].args);
+	if (call->n_args != (strchr(kind->args, ' ') ? 3 : 2))
+		return fail(call, -EINVAL, "write 'sim fault %s %s'", args[0], kind->args);
 
+	spec.fault = kind - faults;
 	err = parse_place(call, args[1], spec.fault < OCS_SIM_FAULT_OFFLINE, &spec.port);
 	if (!err && spec.fault == OCS_SIM_FAULT_CROSS)
 		err = parse_place(call, args[2], true, &spec.peer);
@@ -134,16 +131,8 @@ const struct command sim_commands[] = {
 	  .example = "sim destroy" },
 	{ "sim", "fault", "KIND ARGS", 2, 3, TAKES(OPT_SKIP, OPT_COUNT, OPT_DRY_RUN), sim_fault,
 	  .summary = "Break the simulated hardware", .example = "sim fault cross ocs3/1A ocs3/2A",
-	  .details = "  stuck PORT       its mirror no longer moves\n"
-		     "  cut PORT         its fibre carries no light\n"
-		     "  dirty PORT DB    its connector loses this much more\n"
-		     "  cross PORT PORT  their fibres change places\n"
-		     "  idle PORT        the transceiver on its fibre is switched off\n"
-		     "  offline SWITCH   it loses its power and its light\n"
-		     "  hang SWITCH      it keeps its light and stops answering\n"
-		     "  reboot SWITCH    it restarts with every mirror parked\n"
-		     "  half SWITCH      it applies half of a batch; takes --skip and --count\n"
-		     "  late SWITCH      it applies a batch after its deadline; likewise" },
+	  .kinds = faults,
+	  .meanings = MEANINGS({ OPT_COUNT, "with half or late, spoil this many batches (1)" }) },
 	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, TAKES(OPT_DRY_RUN), sim_repair,
 	  .summary = "Mend a port, a switch or everything", .example = "sim repair ocs3" },
 	{},

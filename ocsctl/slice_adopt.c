@@ -213,7 +213,7 @@ static int slice_adopt(struct call *call)
 const struct command slice_adopt_commands[] = {
 	{ "slice", "adopt", "[NAME]", 0, 1,
 	  TAKES(OPT_ON, OPT_SHAPE, OPT_OWNER, OPT_GRAPHS, OPT_ALLOW_DEGRADED, OPT_DRY_RUN),
-	  slice_adopt, .summary = "Take over the tori among the foreign circuits",
+	  slice_adopt, .creates = true, .summary = "Take over the tori among the foreign circuits",
 	  .example = "slice adopt train --on c12 --dry-run",
 	  .details =
 		  "For when the saved state is lost; no mirror moves. With no NAME, adopt all as\n"

@@ -316,14 +316,12 @@ static int slice_delete(struct call *call)
 			    : "");
 }
 
-#define GUARDED OPT_OWNER, OPT_ID, OPT_DRY_RUN
-
 const struct command slice_change_commands[] = {
 	{ "slice", "create", "NAME", 1, 1,
 	  TAKES(OPT_SHAPE, OPT_TWISTED, OPT_TYPE, OPT_LINKS, OPT_CHIPS, OPT_TOPOLOGY, OPT_SEED,
 		OPT_STEPS, OPT_ON, OPT_AVOID, OPT_ALLOW_DEGRADED, OPT_SPARES, OPT_HEAL, OPT_TTL,
-		GUARDED),
-	  slice_create, .summary = "Place a slice and set its mirrors",
+		OPT_OWNER, OPT_ID, OPT_DRY_RUN),
+	  slice_create, .creates = true, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
 	  .details =
 		  "Give --shape or --type. Whole cubes make a torus; less makes a mesh.\n"
@@ -332,15 +330,16 @@ const struct command slice_change_commands[] = {
 		  "A cube whose circuits do not tune or light is set aside, and another is tried.\n"
 		  "The same request again returns the slice that exists." },
 	{ "slice", "swap", "NAME [WHAT]", 1, 2,
-	  TAKES(OPT_TO, OPT_AVOID, OPT_ALLOW_DEGRADED, GUARDED), slice_swap,
+	  TAKES(OPT_TO, OPT_AVOID, OPT_ALLOW_DEGRADED, OPT_OWNER, OPT_ID, OPT_DRY_RUN), slice_swap,
 	  .summary = "Replace failed members, keeping every coordinate",
 	  .example = "slice swap train",
 	  .details =
 		  "With WHAT, a chip, host or cube, replace the member that has it, failed or not.\n"
 		  "A graph that --chips made gives up only hosts, and some of its ranks move.\n"
 		  "What is swapped out stays out of use until 'chip repair'." },
-	{ "slice", "delete", "NAME", 1, 1, TAKES(OPT_FORCE, GUARDED), slice_delete,
-	  .summary = "Break its circuits and free its chips", .example = "slice delete train",
+	{ "slice", "delete", "NAME", 1, 1, TAKES(OPT_FORCE, OPT_OWNER, OPT_ID, OPT_DRY_RUN),
+	  slice_delete, .summary = "Break its circuits and free its chips",
+	  .example = "slice delete train",
 	  .details = "Circuits on a switch that does not answer are removed when it returns.\n"
 		     "If a switch refuses to break one, the slice is put back, unless forced." },
 	{},

@@ -102,19 +102,19 @@ static int generate(struct call *call)
 	return err;
 }
 
-#define SHAPES OPT_SHAPE, OPT_TWISTED, OPT_PRESET
-
 const struct command topo_commands[] = {
 	{ "topo", "generate", "", 0, 0,
-	  TAKES(SHAPES, OPT_CUBES, OPT_TOPOLOGY, OPT_SEED, OPT_STEPS, OPT_AVOID), generate,
-	  .summary = "Print the links of an optimised graph, or of a shape",
+	  TAKES(OPT_SHAPE, OPT_TWISTED, OPT_PRESET, OPT_CUBES, OPT_TOPOLOGY, OPT_SEED, OPT_STEPS,
+		OPT_AVOID),
+	  generate, .summary = "Print the links of an optimised graph, or of a shape",
 	  .example = "topo generate --cubes 16 --topology graph --seed 1",
 	  .details = "A line is a link, as two chip numbers: 64 x cube + x + 4y + 16z. --avoid\n"
 		     "names dead hosts. --steps 40000 is a long search, and gains under 1%.",
 	  .offline = true },
 	{ "topo", "analyze", "[FILE]", 0, 1,
-	  TAKES(SHAPES, OPT_SLICE, OPT_FAILURES, OPT_SEED, OPT_SECONDS), topo_analyze,
-	  .summary = "Measure the hops and throughput of a file, a shape or a slice",
+	  TAKES(OPT_SHAPE, OPT_TWISTED, OPT_PRESET, OPT_SLICE, OPT_FAILURES, OPT_SEED, OPT_SECONDS,
+		OPT_POD),
+	  topo_analyze, .summary = "Measure the hops and throughput of a file, a shape or a slice",
 	  .example = "topo analyze --shape 4x4x8 --twisted --failures",
 	  .details =
 		  "FILE is as 'topo generate' prints it; - is standard input. Throughput is\n"

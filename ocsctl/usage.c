@@ -232,7 +232,7 @@ static int pod_usage(struct call *call)
 }
 
 const struct command usage_commands[] = {
-	{ "pod", "usage", "", 0, 0, TAKES(OPT_SINCE, OPT_STATE), pod_usage,
+	{ "pod", "usage", "", 0, 0, TAKES(OPT_SINCE, OPT_STATE, OPT_POD), pod_usage,
 	  .summary = "Show chip-hours, lost capacity and the load on slices",
 	  .example = "pod usage --since 30d", .offline = true,
 	  .details = "It reads what ocsd has saved. Loads come from counters sent with\n"

@@ -5,7 +5,7 @@
 ocsd_pkgs := libevent_core libevent_extra sqlite3
 ocsd_srcs := $(wildcard tools/ocsd/*.c)
 # What the unit tests test_ocsd_* and the fuzz targets fuzz_ocsd_* link.
-ocsd_parts := $(filter-out tools/ocsd/main.c,$(ocsd_srcs))
+ocsd_parts := $(filter-out tools/ocsd/main.c tools/ocsd/help.c,$(ocsd_srcs))
 ocsd_cflags = $(call pkg_cflags,$(ocsd_pkgs) $(libocs_pkgs))
 ocsd_libs = $(call pkg_libs,$(ocsd_pkgs))
 

@@ -23,6 +23,20 @@ static const char *const top_keys[KEYS] = {
 	"format", "state", "hook", "hook-timeout", "heal-limit", "lease-grace", "switches",
 };
 
+static const char *const top_help[KEYS] = {
+	[KEY_FORMAT] = "the version of this format (1)",
+	[KEY_STATE] = "the state file, which is made if it is missing (" DEFAULT_STATE ")",
+	[KEY_HOOK] = "a list of a program, by its absolute path, and its arguments. It runs after "
+		     "each change to a slice, with create, swap or delete and the slice's name as "
+		     "two more arguments, and a line of JSON on standard input",
+	[KEY_HOOK_TIMEOUT] = "after this time the hook's process group is killed (60s)",
+	[KEY_HEAL_LIMIT] = "the most automatic swaps in any hour, over all slices (10)",
+	[KEY_LEASE_GRACE] = "the least time that a lease has left when ocsd starts (300s)",
+	[KEY_SWITCHES] = "a list of the switches to drive; one with a kernel driver needs no entry",
+};
+
+const struct config_keys config_top_keys = { top_keys, top_help, KEYS };
+
 static bool is_blank(const struct ocs_yaml *reader)
 {
 	return ocs_yaml_is_null(reader) ||

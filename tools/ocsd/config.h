@@ -6,6 +6,20 @@
 #include "file/yaml_stream.h"
 #include "ocsd.h"
 
+/**
+ * struct config_keys - the keys of a mapping, for the help
+ * @names: as they are written
+ * @help: what each means
+ * @count: how many
+ */
+struct config_keys {
+	const char *const *names;
+	const char *const *help;
+	size_t count;
+};
+
+extern const struct config_keys config_top_keys, config_switch_keys;
+
 /* config.c. Each reads the current value. */
 typedef int (*config_value_fn)(struct ocs_yaml *reader, int key, void *data);
 int config_read_mapping(struct ocs_yaml *reader, const char *const *keys, size_t n_keys,

@@ -36,6 +36,21 @@ static const char *const keys[KEYS] = {
 	"serial", "timeout", "poll-interval", "settle", "loss-budget",
 };
 
+static const char *const help[KEYS] = {
+	[KEY_NAME] = "its name in pod files and in ocsctl; required",
+	[KEY_DRIVER] = "polatis-scpi, polatis-tl1 or calient-tl1; required",
+	[KEY_ADDRESS] = "HOST or HOST:PORT; required. The usual port is 5025, or for TL1 3082",
+	[KEY_USER] = "whom to log in as; required for TL1, and only there",
+	[KEY_PASSWORD_FILE] = "a file that holds only the password; likewise",
+	[KEY_SERIAL] = "the serial number of the unit to accept (that of the first to answer)",
+	[KEY_TIMEOUT] = "the time allowed for connecting, and for each reply (10s)",
+	[KEY_POLL_INTERVAL] = "the time between two readings of an idle switch (5s)",
+	[KEY_SETTLE] = "the longest that an accepted change may take to show (3s)",
+	[KEY_LOSS_BUDGET] = "the most loss of a usable circuit in dB, or 0 for any (5)",
+};
+
+const struct config_keys config_switch_keys = { keys, help, KEYS };
+
 const char *const driver_names[DRIVERS] = { "polatis-scpi", "polatis-tl1", "calient-tl1" };
 
 bool is_plain_word(const char *text, size_t length)

@@ -1,34 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The command line, the signals, and following the module as it comes and goes. */
-#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 
+#include "help.h"
 #include "state.h"
 
 #define EXIT_USAGE 2
 #define MODULE_RETRY_MS 200
-
-static const char usage[] =
-	"Usage: ocsd --config FILE [--check]\n"
-	"       ocsd --resign\n"
-	"\n"
-	"Drives the switches that FILE lists, and saves every change. It stays in the\n"
-	"foreground and logs to standard error. SIGTERM or SIGINT stops it, which moves\n"
-	"no mirror; the kernel then refuses changes until it is back.\n"
-	"\n"
-	"  -c, --config FILE  the configuration\n"
-	"      --check        only check FILE and its password files\n"
-	"      --resign       with ocsd stopped, let the kernel take changes unsaved\n"
-	"  -h, --help         print this help\n"
-	"  -V, --version      print the version\n"
-	"\n"
-	"Example of FILE:\n"
-	"  state: /var/lib/ocs/state.db\n"
-	"  switches:\n"
-	"    - {name: ocs0, driver: polatis-scpi, address: 192.0.2.7}\n"
-	"    - {name: ocs1, driver: calient-tl1, address: 192.0.2.8, user: admin,\n"
-	"       password-file: /etc/ocs/ocs1.secret}\n";
 
 /**
  * struct daemon - all that runs
@@ -173,22 +152,20 @@ static int run_with_state(struct daemon *daemon)
 
 int main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "config", required_argument, NULL, 'c' }, { "check", no_argument, NULL, 'k' },
-		{ "resign", no_argument, NULL, 'r' },	    { "help", no_argument, NULL, 'h' },
-		{ "version", no_argument, NULL, 'V' },	    {},
-	};
 	struct daemon daemon = {};
 	const char *path = NULL;
 	struct ocs_error error;
 	bool check = false, resigning = false;
 	int option, status;
 
-	while ((option = getopt_long(argc, argv, "c:hV", options, NULL)) != -1 && option != '?') {
-		if (option == 'h' || option == 'V') {
-			fputs(option == 'h' ? usage : "ocsd " OCS_VERSION "\n", stdout);
-			return EXIT_SUCCESS;
-		}
+	while ((option = getopt_long(argc, argv, "c:hV", long_options, NULL)) != -1 &&
+	       option != '?') {
+		if (option == 'h')
+			print_help();
+		if (option == 'V')
+			puts("ocsd " OCS_VERSION);
+		if (option == 'h' || option == 'V' || (option == 'm' && print_manual(optarg)))
+			return fflush(stdout) || ferror(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;
 		path = option == 'c' ? optarg : path;
 		check |= option == 'k';
 		resigning |= option == 'r';
