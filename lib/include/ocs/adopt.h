@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Recognising slices among foreign circuits, when their saved state is lost. */
+/**
+ * DOC: ocs/adopt.h
+ *
+ * Recognising slices among foreign circuits, when their saved state is lost.
+ */
 #ifndef OCS_ADOPT_H
 #define OCS_ADOPT_H
 
@@ -36,14 +40,30 @@ struct ocs_clusters {
 	uint32_t n_strays;
 };
 
-/* The snapshot needs its cubes, switches, cables and circuits. Release even after a failure. */
+/**
+ * ocs_clusters_find() - group the foreign circuits of a pod by the cubes that they join
+ * @snapshot: the pod, with its cubes, switches, cables and circuits
+ * @clusters: the result, for ocs_clusters_release() even after a failure
+ * @error: why it failed
+ */
 int ocs_clusters_find(const struct ocs_snapshot *snapshot, struct ocs_clusters *clusters,
 		      struct ocs_error *error);
+
+/**
+ * ocs_clusters_release() - free what ocs_clusters_find() made
+ * @clusters: its result
+ */
 void ocs_clusters_release(struct ocs_clusters *clusters);
 
-/*
- * Give rank 0 of a torus to the cube @first and, unless @shape is NULL, put its
- * axes in that order. Returns -EINVAL, and changes nothing, if it is no such torus.
+/**
+ * ocs_cluster_arrange() - choose the coordinates of a torus before it is adopted
+ * @pod: the pod
+ * @cluster: the torus
+ * @shape: its sides in the order wanted, or NULL to keep their order
+ * @first: the cube that is to have rank 0
+ * @error: why it failed
+ *
+ * Return: 0, or %-EINVAL, with nothing changed, if it is no such torus.
  */
 int ocs_cluster_arrange(const struct ocs_pod *pod, struct ocs_cluster *cluster,
 			const uint32_t *shape, uint32_t first, struct ocs_error *error);

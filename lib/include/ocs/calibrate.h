@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Calibrating a switch that ocs_mems.ko drives. */
+/**
+ * DOC: ocs/calibrate.h
+ *
+ * Calibrating a switch that ocs_mems.ko drives.
+ */
 #ifndef OCS_CALIBRATE_H
 #define OCS_CALIBRATE_H
 
@@ -30,9 +34,14 @@ struct ocs_calibration {
 	struct ocs_error failed;
 };
 
-/*
- * Measure the free A ports that have light against the free B ports that have a monitor, and
- * replace the file in one step. The driver uses what it has learnt at once, even after a failure.
+/**
+ * ocs_switch_calibrate() - measure the free ports of a switch, and save the result
+ * @client: from ocs_open()
+ * @calibration: the request; gets the result
+ * @error: why it failed
+ *
+ * It measures the free A ports that have light against the free B ports that have a monitor, and
+ * replaces the file in one step. The driver uses what it has learnt at once, even after a failure.
  */
 int ocs_switch_calibrate(struct ocs_client *client, struct ocs_calibration *calibration,
 			 struct ocs_error *error);

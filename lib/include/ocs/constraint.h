@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Verdicts on the constraints of a placement: "on", "avoid" and "spares". */
+/**
+ * DOC: ocs/constraint.h
+ *
+ * Verdicts on the constraints of a placement: "on", "avoid" and "spares".
+ */
 #ifndef OCS_CONSTRAINT_H
 #define OCS_CONSTRAINT_H
 
@@ -8,6 +12,9 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_MAX_CONSTRAINTS - the constraints that one placement can have
+ */
 #define OCS_MAX_CONSTRAINTS 3
 
 /**
@@ -40,10 +47,21 @@ struct ocs_constrained {
 	void *data;
 };
 
-/* Make each verdict unknown, for a request that has not been placed. */
+/**
+ * ocs_rulings_open() - make each verdict unknown, for a request that has not been placed
+ * @rulings: gets one for each constraint that is given
+ * @on: the request says where to go
+ * @avoid: it says where not to
+ * @spares: it holds cubes back
+ */
 void ocs_rulings_open(struct ocs_rulings *rulings, bool on, bool avoid, bool spares);
 
-/* Which constraints the members of @slice meet. */
+/**
+ * ocs_judge_members() - say which constraints the members of a slice meet
+ * @placement: the constraints
+ * @slice: with its members
+ * @rulings: gets the verdicts
+ */
 void ocs_judge_members(const struct ocs_constrained *placement, const struct ocs_slice *slice,
 		       struct ocs_rulings *rulings);
 

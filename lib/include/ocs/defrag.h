@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Moving meshes so that whole cubes come free. */
+/**
+ * DOC: ocs/defrag.h
+ *
+ * Moving meshes so that whole cubes come free.
+ */
 #ifndef OCS_DEFRAG_H
 #define OCS_DEFRAG_H
 
@@ -63,15 +67,33 @@ struct ocs_defrag {
  */
 int ocs_defrag_plan(const struct ocs_snapshot *snapshot, const struct ocs_defrag_goal *goal,
 		    struct ocs_defrag *plan, struct ocs_error *error);
+
+/**
+ * ocs_defrag_release() - free what ocs_defrag_plan() made
+ * @plan: its result
+ */
 void ocs_defrag_release(struct ocs_defrag *plan);
 
-/* -ESTALE unless the moves after the first @done still work on the cubes of @now, and pay. */
+/**
+ * ocs_defrag_check() - see whether the rest of a plan still works, and still frees its cubes
+ * @now: a newer snapshot, with the cubes
+ * @plan: from ocs_defrag_plan()
+ * @done: the moves that have been made
+ * @error: why it failed
+ *
+ * Return: 0, or %-ESTALE if it does not.
+ */
 int ocs_defrag_check(const struct ocs_snapshot *now, const struct ocs_defrag *plan, size_t done,
 		     struct ocs_error *error);
 
-/*
- * Make the moves, each in a transaction of its own, and count them in *@done.
- * What is left of the plan is checked before each; -ESTALE stops it there.
+/**
+ * ocs_defrag_apply() - make the moves of a plan, each in a transaction of its own
+ * @client: from ocs_open()
+ * @plan: from ocs_defrag_plan()
+ * @done: gets the number of moves made, even after a failure
+ * @error: why it failed
+ *
+ * Return: 0, %-ESTALE if ocs_defrag_check() fails before a move, or another negative errno.
  */
 int ocs_defrag_apply(struct ocs_client *client, const struct ocs_defrag *plan, size_t *done,
 		     struct ocs_error *error);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/*
- * Driving a switch from user space. Documentation/driver.rst has the rules. No
- * call waits for anything but the kernel's reply. Once the module has been
- * unloaded every call fails; close the driver and open it again.
+/**
+ * DOC: ocs/driver.h
+ *
+ * Driving a switch from user space. Documentation/driver.rst has the rules. No call waits for
+ * anything but the kernel's reply. Once the module has been unloaded every call fails; close the
+ * driver and open it again.
  */
 #ifndef OCS_DRIVER_H
 #define OCS_DRIVER_H
@@ -11,15 +13,22 @@
 
 #pragma GCC visibility push(default)
 
-/* A power below this, in thousandths of a dBm, is no light. */
+/**
+ * define OCS_DARK_POWER - a power below this, in thousandths of a dBm, is no light
+ */
 #define OCS_DARK_POWER (-40000)
 
+/**
+ * DOC: struct ocs_driver
+ *
+ * The right to speak for one switch, from ocs_driver_open(). It is opaque.
+ */
 struct ocs_driver;
 
 /**
  * struct ocs_op - one step of a batch
- * @type: enum ocs_op_type
- * @side: enum ocs_side of @port; always A for %OCS_OP_STEER
+ * @type: &enum ocs_op_type
+ * @side: &enum ocs_side of @port; always A for %OCS_OP_STEER
  * @port: the port, counted from 1
  * @from: for %OCS_OP_STEER, the B port to leave, or 0
  * @to: for %OCS_OP_STEER, the B port to join, or 0 to park
@@ -84,24 +93,65 @@ struct ocs_driver_info {
 	int32_t loss_budget;
 };
 
-/* Returns -EEXIST if the switch has a driver already, or other port counts. */
+/**
+ * ocs_driver_open() - become the driver of a switch, which is made if it is new
+ * @info: the switch
+ * @driver: gets the handle, for ocs_driver_close()
+ * @error: why it failed
+ *
+ * Return: 0, %-EEXIST if the switch has a driver already or other port counts, or another negative
+ * errno.
+ */
 int ocs_driver_open(const struct ocs_driver_info *info, struct ocs_driver **driver,
 		    struct ocs_error *error);
-/* The switch turns unreachable, and keeps its circuits. */
+
+/**
+ * ocs_driver_close() - leave; the switch turns unreachable, and keeps its circuits
+ * @driver: from ocs_driver_open(), or NULL
+ */
 void ocs_driver_close(struct ocs_driver *driver);
+
+/**
+ * ocs_driver_set_state() - say whether the switch answers
+ * @driver: from ocs_driver_open()
+ * @state: no batch comes before the first up; say it again after each reconnection
+ * @error: why it failed
+ */
 int ocs_driver_set_state(struct ocs_driver *driver, enum ocs_switch_state state,
 			 struct ocs_error *error);
-/* Ask for a batch that reads the switch back. */
+
+/**
+ * ocs_driver_changed() - ask for a batch that reads the switch back
+ * @driver: from ocs_driver_open()
+ * @error: why it failed
+ */
 int ocs_driver_changed(struct ocs_driver *driver, struct ocs_error *error);
 
-/*
- * *@batch is the next batch, or NULL if there is no new one. Call this when the
- * fd is readable, and after each other call, which may have consumed the
- * signal. The batch belongs to @driver, and lasts until it is completed.
+/**
+ * ocs_driver_fetch() - get the next batch
+ * @driver: from ocs_driver_open()
+ * @batch: gets it, or NULL if there is no new one
+ * @error: why it failed
+ *
+ * Call this when ocs_driver_fd() is readable, and after each other call, which may have consumed
+ * the signal. The batch belongs to @driver, and lasts until it is completed.
  */
 int ocs_driver_fetch(struct ocs_driver *driver, struct ocs_batch **batch, struct ocs_error *error);
+
+/**
+ * ocs_driver_fd() - the descriptor that turns readable when there is a batch
+ * @driver: from ocs_driver_open()
+ *
+ * Return: it, for poll(); the driver owns it.
+ */
 int ocs_driver_fd(const struct ocs_driver *driver);
-/* Answer the batch. @known is false if what the hardware did is not known. */
+
+/**
+ * ocs_driver_complete() - answer the batch, with the results and readings put into it
+ * @driver: from ocs_driver_open()
+ * @known: false if what the hardware did is not known
+ * @error: why it failed
+ */
 int ocs_driver_complete(struct ocs_driver *driver, bool known, struct ocs_error *error);
 
 #pragma GCC visibility pop

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/*
- * A model of networks for accelerators. Times are in seconds, and rates in bytes
- * a second in one direction. A hop is a link crossed, so one switch makes two.
+/**
+ * DOC: ocs/fabric.h
+ *
+ * A model of networks for accelerators. Times are in seconds, and rates in bytes a second in one
+ * direction. A hop is a link crossed, so one switch makes two.
  */
 #ifndef OCS_FABRIC_H
 #define OCS_FABRIC_H
@@ -11,10 +13,29 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_FABRICS_FORMAT - the newest version of the file of fabrics
+ */
 #define OCS_FABRICS_FORMAT 1
+
+/**
+ * define OCS_MAX_FABRICS - the most fabrics in a file
+ */
 #define OCS_MAX_FABRICS 32
+
+/**
+ * define OCS_MAX_MESSAGES - the most message sizes in a file
+ */
 #define OCS_MAX_MESSAGES 12
+
+/**
+ * define OCS_MAX_FABRIC_CHIPS - the most chips that a fabric is built for
+ */
 #define OCS_MAX_FABRIC_CHIPS 1000000
+
+/**
+ * define OCS_NOTE_SIZE - the room for a note on what is uncertain
+ */
 #define OCS_NOTE_SIZE 512
 
 /**
@@ -139,15 +160,50 @@ struct ocs_network {
 	struct ocs_tier whole;
 };
 
-/* The built-in file. Its data ends with a zero byte, and must not be released. */
+/**
+ * ocs_default_fabrics() - the built-in file of fabrics
+ *
+ * Return: the file. Its data ends with a zero byte, and must not be released.
+ */
 struct ocs_file ocs_default_fabrics(void);
+
+/**
+ * ocs_fabrics_parse() - read a file of fabrics
+ * @file: YAML, as from ocs_default_fabrics()
+ * @fabrics: the result, which needs no release
+ * @error: why it failed
+ */
 int ocs_fabrics_parse(const struct ocs_file *file, struct ocs_fabrics *fabrics,
 		      struct ocs_error *error);
-/* Fails with -EDOM, and says why, if @fabric cannot have that many chips. */
+
+/**
+ * ocs_fabric_build() - work out the network that a fabric makes of some chips
+ * @fabric: its parameters
+ * @chips: 2 to %OCS_MAX_FABRIC_CHIPS
+ * @network: the result
+ * @error: why it failed
+ *
+ * Return: 0, %-EDOM if @fabric cannot have that many chips, or another negative errno.
+ */
 int ocs_fabric_build(const struct ocs_fabric *fabric, uint32_t chips, struct ocs_network *network,
 		     struct ocs_error *error);
-/* The modelled time of a collective operation into which each chip puts @bytes. */
+
+/**
+ * ocs_all_reduce_time() - model an all-reduce over all chips
+ * @network: from ocs_fabric_build()
+ * @bytes: that each chip puts in
+ *
+ * Return: its time in seconds.
+ */
 double ocs_all_reduce_time(const struct ocs_network *network, double bytes);
+
+/**
+ * ocs_all_to_all_time() - model an exchange between all pairs of chips
+ * @network: from ocs_fabric_build()
+ * @bytes: that each chip puts in
+ *
+ * Return: its time in seconds.
+ */
 double ocs_all_to_all_time(const struct ocs_network *network, double bytes);
 
 #pragma GCC visibility pop

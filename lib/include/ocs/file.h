@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Pod descriptions, cable sheets, links and neighbour reports. Errors start with "FILE:LINE: ". */
+/**
+ * DOC: ocs/file.h
+ *
+ * Pod descriptions, cable sheets, links and neighbour reports. Errors start with "FILE:LINE: ".
+ */
 #ifndef OCS_FILE_H
 #define OCS_FILE_H
 
@@ -7,8 +11,14 @@
 
 #pragma GCC visibility push(default)
 
-/* The newest version of the pod description. */
+/**
+ * define OCS_POD_FORMAT - the newest version of the pod description
+ */
 #define OCS_POD_FORMAT 1
+
+/**
+ * define OCS_MAX_SKIPS - the skipped reports whose reasons are kept
+ */
 #define OCS_MAX_SKIPS 8
 
 /**
@@ -93,42 +103,105 @@ struct ocs_counters {
 	bool has_neighbours;
 };
 
-/* "-" is standard input. Release @file even after a failure. */
+/**
+ * ocs_file_read() - read a whole file into memory
+ * @path: its path, or "-" for standard input
+ * @file: the result, for ocs_file_release() even after a failure
+ * @error: why it failed
+ */
 int ocs_file_read(const char *path, struct ocs_file *file, struct ocs_error *error);
+
+/**
+ * ocs_file_release() - free the contents of a file
+ * @file: from ocs_file_read()
+ */
 void ocs_file_release(struct ocs_file *file);
 
-/* @cables, unless NULL, is a CSV file that replaces the cabling of @description. */
+/**
+ * ocs_plan_parse() - read the description of a pod
+ * @description: YAML or JSON
+ * @cables: a CSV file that replaces the cabling of @description, or NULL
+ * @plan: the result, for ocs_pod_load() and ocs_plan_release()
+ * @error: why it failed
+ */
 int ocs_plan_parse(const struct ocs_file *description, const struct ocs_file *cables,
 		   struct ocs_plan *plan, struct ocs_error *error);
-/* Put the line and the cable that ocs_pod_load() refused before its message. */
+
+/**
+ * ocs_plan_blame() - put the line and the cable that ocs_pod_load() refused before its
+ *	message
+ * @plan: what was loaded
+ * @error: from that call
+ */
 void ocs_plan_blame(const struct ocs_plan *plan, struct ocs_error *error);
+
+/**
+ * ocs_plan_release() - free what ocs_plan_parse() made
+ * @plan: its result
+ */
 void ocs_plan_release(struct ocs_plan *plan);
 
-/* The snapshot needs its pod, cables, hosts and switches. The caller frees *@text. */
+/**
+ * ocs_pod_export() - write a pod out as text
+ * @snapshot: the pod, with its cables, hosts and switches
+ * @format: what to write
+ * @text: gets a string, for the caller to free()
+ * @error: why it failed
+ */
 int ocs_pod_export(const struct ocs_snapshot *snapshot, enum ocs_export format, char **text,
 		   struct ocs_error *error);
 
-/*
- * Read the links of a graph for a struct ocs_request, and choose the interfaces
- * that the file leaves open. The snapshot needs its pod, hosts, switches and
- * cables. The caller frees *@links.
+/**
+ * ocs_links_parse() - read the links of a graph, for a &struct ocs_request
+ * @snapshot: the pod, with its hosts, switches and cables
+ * @file: from ocs_file_read()
+ * @links: gets an array, for the caller to free()
+ * @count: gets its length
+ * @error: why it failed
+ *
+ * It chooses the interfaces that the file leaves open.
  */
 int ocs_links_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
 		    struct ocs_link **links, size_t *count, struct ocs_error *error);
 
-/*
- * Read the output of "lldpctl -f json", or CSV. The snapshot needs its pod,
- * hosts and labels. @host made the reports that do not say who did, and may be
- * NULL. A file that gives no report is an error.
+/**
+ * ocs_reports_parse() - read neighbour reports
+ * @snapshot: the pod, with its hosts and labels
+ * @file: the output of "lldpctl -f json", or CSV
+ * @host: who made the reports that do not say so, or NULL
+ * @reports: the result, for ocs_neighbours_report() and ocs_reports_release()
+ * @error: why it failed
+ *
+ * A file that gives no report is an error.
  */
 int ocs_reports_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
 		      const char *host, struct ocs_reports *reports, struct ocs_error *error);
-/* Put the line that ocs_neighbours_report() refused before its message. */
+
+/**
+ * ocs_reports_blame() - put the line that ocs_neighbours_report() refused before its message
+ * @reports: what was sent
+ * @file: the file that they came from
+ * @error: from that call
+ */
 void ocs_reports_blame(const struct ocs_reports *reports, const struct ocs_file *file,
 		       struct ocs_error *error);
+
+/**
+ * ocs_reports_release() - free what ocs_reports_parse() made
+ * @reports: its result
+ */
 void ocs_reports_release(struct ocs_reports *reports);
 
-/* Read CSV, with a snapshot and @host as above. Returns -ENOMSG if it has no such columns. */
+/**
+ * ocs_counters_parse() - read traffic counters
+ * @snapshot: the pod, with its hosts and labels
+ * @file: CSV
+ * @host: whose rows those are that do not say so, or NULL
+ * @counters: the result
+ * @error: why it failed
+ *
+ * Return: 0, %-ENOMSG if the file has no such columns, or another negative errno.
+ */
 int ocs_counters_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
 		       const char *host, struct ocs_counters *counters, struct ocs_error *error);
 

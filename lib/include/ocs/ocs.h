@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/*
- * libocs. A function that can fail returns 0 or a negative errno, and then puts
- * a message for a person in its struct ocs_error. The library never prints or
- * exits. Only calls on a client, a monitor or a driver touch a socket; the rest
- * is pure logic.
+/**
+ * DOC: ocs/ocs.h
+ *
+ * All of libocs. A function that can fail returns 0 or a negative errno, and then puts a message
+ * for a person in its &struct ocs_error. The library never prints or exits. Only calls on a client,
+ * a monitor or a driver touch a socket; the rest is pure logic.
  */
 #ifndef OCS_OCS_H
 #define OCS_OCS_H

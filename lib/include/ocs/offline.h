@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A pod to work on where there is no module. */
+/**
+ * DOC: ocs/offline.h
+ *
+ * A pod to work on where there is no module.
+ */
 #ifndef OCS_OFFLINE_H
 #define OCS_OFFLINE_H
 

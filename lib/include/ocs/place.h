@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Choosing chips. A snapshot needs its pod and cubes; with its slices, refusals name them. */
+/**
+ * DOC: ocs/place.h
+ *
+ * Choosing chips. A snapshot needs its pod and cubes; with its slices, refusals name them.
+ */
 #ifndef OCS_PLACE_H
 #define OCS_PLACE_H
 
@@ -100,17 +104,30 @@ int ocs_place_links(const struct ocs_snapshot *snapshot, const struct ocs_link *
 		    const struct ocs_limits *limits, struct ocs_layout *layout,
 		    struct ocs_error *error);
 
-/*
- * Fill in where each of @moves goes to, or return -ENOSPC. They are members of @slice.
- * A graph keeps its links, so the snapshot needs its switches, cables and wiring too.
+/**
+ * ocs_place_swap() - choose the replacements for members of a slice
+ * @snapshot: the pod; for a graph, which keeps its links, with switches, cables and wiring
+ *	too
+ * @slice: with its members
+ * @limits: where the replacements may be
+ * @moves: each comes from a member of @slice, and gets where it goes to
+ * @count: the length of @moves
+ * @error: why it failed
+ *
+ * Return: 0, or %-ENOSPC.
  */
 int ocs_place_swap(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		   const struct ocs_limits *limits, struct ocs_move *moves, size_t count,
 		   struct ocs_error *error);
 
-/*
- * Which host takes over from which: fills @pairs with the numbers of an old and
- * a new host, at most %OCS_MAX_CUBE_CHIPS of them, and returns how many.
+/**
+ * ocs_move_hosts() - say which host takes over from which
+ * @pod: the pod
+ * @slice: before the move
+ * @move: of one of its members
+ * @pairs: gets the numbers of an old and a new host, at most %OCS_MAX_CUBE_CHIPS times
+ *
+ * Return: the number of pairs.
  */
 size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
 		      const struct ocs_move *move, uint32_t pairs[][2]);
@@ -131,12 +148,22 @@ size_t ocs_move_hosts(const struct ocs_pod *pod, const struct ocs_slice *slice,
 int ocs_place_graph(const struct ocs_snapshot *snapshot, const struct ocs_limits *limits,
 		    struct ocs_slice *slice, struct ocs_error *error);
 
-/* Was the graph asked for by its chip count? Then any links will do, and it is swapped by hosts. */
+/**
+ * ocs_slice_is_designed() - whether a slice is a graph that was asked for by its chip count
+ * @slice: the slice
+ *
+ * Return: true if so; then any links will do, and it is swapped by hosts.
+ */
 bool ocs_slice_is_designed(const struct ocs_slice *slice);
 
-/*
- * ocs_graph_design() without the link ends whose port or switch is out of order,
- * which it counts in *@n_unusable.
+/**
+ * ocs_wire_graph() - ocs_graph_design() without the link ends that are out of order
+ * @snapshot: as for ocs_place_graph()
+ * @design: the members, and how to search
+ * @links: gets an array, for the caller to free()
+ * @n_links: gets its length
+ * @n_unusable: gets the number of link ends left out because of their port or switch
+ * @error: why it failed
  */
 int ocs_wire_graph(const struct ocs_snapshot *snapshot, const struct ocs_design *design,
 		   struct ocs_link **links, size_t *n_links, uint32_t *n_unusable,
@@ -183,11 +210,23 @@ int ocs_mend_graph(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 		   const struct ocs_link *links, size_t n_links, const struct ocs_limits *limits,
 		   const struct ocs_move *moves, size_t count, struct ocs_mending *mending,
 		   struct ocs_error *error);
+
+/**
+ * ocs_mending_release() - free what ocs_mend_graph() made
+ * @mending: its result
+ */
 void ocs_mending_release(struct ocs_mending *mending);
 
-/*
- * The members of a graph after @moves, for the caller to free(); NULL if out of memory.
+/**
+ * ocs_move_members() - the members of a graph after some moves
+ * @slice: the graph, with its members
+ * @moves: each replaces some of its chips
+ * @count: the length of @moves
+ * @n_members: gets the length of the result
+ *
  * A new member follows the one that it relieves, so that few ranks change.
+ *
+ * Return: an array for the caller to free(), or NULL if out of memory.
  */
 struct ocs_member *ocs_move_members(const struct ocs_slice *slice, const struct ocs_move *moves,
 				    size_t count, uint32_t *n_members);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/*
- * The recorder saves every change before it is reported, and gives the state back to a module
- * that has lost it. ocsd is one; Documentation/netlink.rst has the protocol.
+/**
+ * DOC: ocs/recorder.h
+ *
+ * The recorder saves every change before it is reported, and gives the state back to a module that
+ * has lost it. ocsd is one; Documentation/netlink.rst has the protocol.
  */
 #ifndef OCS_RECORDER_H
 #define OCS_RECORDER_H
@@ -80,38 +82,118 @@ struct ocs_state_piece {
 	size_t size;
 };
 
-/* @piece lasts only for the call, which must not use the client. */
+/**
+ * typedef ocs_piece_fn - takes a piece of the state; it must not use the client
+ * @piece: lasts only for the call
+ * @data: as given to ocs_record_pieces()
+ */
 typedef void (*ocs_piece_fn)(const struct ocs_state_piece *piece, void *data);
 
+/**
+ * ocs_recorder_get() - learn whether changes are saved, and where
+ * @client: from ocs_open()
+ * @recorder: the result
+ * @error: why it failed
+ */
 int ocs_recorder_get(struct ocs_client *client, struct ocs_recorder *recorder,
 		     struct ocs_error *error);
-/* Ask for @recorder, and bring it up to date. Restoring makes @client the recorder. */
+
+/**
+ * ocs_recorder_set() - take, confirm or resign the post of recorder
+ * @client: from ocs_open()
+ * @recorder: the state, last slice id and path to set; is brought up to date
+ * @error: why it failed
+ *
+ * The state restoring makes @client the recorder, ready lets other clients in, and none lets
+ * changes go on unsaved.
+ */
 int ocs_recorder_set(struct ocs_client *client, struct ocs_recorder *recorder,
 		     struct ocs_error *error);
 
-/*
- * When ocs_recorder_fd() is readable, and after any other use of the client, call
- * ocs_record_next() until it returns -EAGAIN. Answer each record before asking for another.
+/**
+ * ocs_recorder_fd() - the descriptor that turns readable when a change begins to wait
+ * @client: the recorder
+ *
+ * Return: it, for poll(); the client owns it.
  */
 int ocs_recorder_fd(const struct ocs_client *client);
+
+/**
+ * ocs_record_next() - get the change that has waited longest
+ * @client: the recorder
+ * @record: gets the change
+ * @error: why it failed
+ *
+ * When ocs_recorder_fd() is readable, and after any other use of the client, call this until none
+ * waits. Answer each record before asking for another.
+ *
+ * Return: 0, %-EAGAIN if none waits, or another negative errno.
+ */
 int ocs_record_next(struct ocs_client *client, struct ocs_record *record, struct ocs_error *error);
-/* The pieces of @slice, those of @sw that belong to no slice, or else those of the record. */
+
+/**
+ * ocs_record_pieces() - get the state that is to be saved
+ * @client: the recorder
+ * @slice: the name of a slice, for its pieces; or NULL
+ * @sw: the name of a switch, for its pieces that belong to no slice; or NULL
+ * @take: called for each piece
+ * @data: for @take
+ * @error: why it failed
+ *
+ * With neither name, the pieces are those of the record that waits.
+ */
 int ocs_record_pieces(struct ocs_client *client, const char *slice, const char *sw,
 		      ocs_piece_fn take, void *data, struct ocs_error *error);
-/* @refusal is NULL if the record is saved. */
+
+/**
+ * ocs_record_answer() - let a change go on, or have it undone
+ * @client: the recorder
+ * @record: from ocs_record_next()
+ * @refusal: NULL if it is saved, and otherwise why not
+ * @error: why it failed
+ */
 int ocs_record_answer(struct ocs_client *client, const struct ocs_record *record,
 		      const char *refusal, struct ocs_error *error);
 
-/* While restoring, in this order, with ocs_pod_load() and ocs_mark_set() after the switches. */
+/**
+ * ocs_restore_switch() - make a saved switch, with no driver, unless it exists
+ * @client: the recorder, while it is restoring
+ * @sw: gives name, driver and port counts
+ * @error: why it failed
+ *
+ * Restore the switches first, then call ocs_pod_load(), ocs_mark_set(), ocs_restore_slice() and
+ * ocs_restore_pairs(), in that order.
+ */
 int ocs_restore_switch(struct ocs_client *client, const struct ocs_switch *sw,
 		       struct ocs_error *error);
+
+/**
+ * ocs_restore_slice() - make a saved slice, with no circuits yet
+ * @client: the recorder, while it is restoring
+ * @slice: with its members; it keeps its id if that is free
+ * @error: why it failed
+ */
 int ocs_restore_slice(struct ocs_client *client, const struct ocs_slice *slice,
 		      struct ocs_error *error);
-/* @slice owns the circuits, or is NULL. */
+
+/**
+ * ocs_restore_pairs() - give back saved circuits, doubts or blocked ports
+ * @client: the recorder, while it is restoring
+ * @piece: gives kind, switch and pairs
+ * @slice: the name of the slice that owns the circuits, or NULL
+ * @error: why it failed
+ */
 int ocs_restore_pairs(struct ocs_client *client, const struct ocs_state_piece *piece,
 		      const char *slice, struct ocs_error *error);
 
-/* Delete @slice by force, unless its lease has been renewed since it was listed: then -ESTALE. */
+/**
+ * ocs_slice_expire() - delete by force a slice whose lease has ended
+ * @client: from ocs_open()
+ * @slice: as it was listed
+ * @error: why it failed
+ *
+ * Return: 0, %-ESTALE if its lease has been renewed since, or another negative errno.
+ */
 int ocs_slice_expire(struct ocs_client *client, const struct ocs_slice *slice,
 		     struct ocs_error *error);
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Running jobs and faults against a pod, with no module. Times are in seconds. */
+/**
+ * DOC: ocs/replay.h
+ *
+ * Running jobs and faults against a pod, with no module. Times are in seconds.
+ */
 #ifndef OCS_REPLAY_H
 #define OCS_REPLAY_H
 
@@ -7,11 +11,29 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_MAX_BACKLOG - the most jobs that a mix keeps waiting
+ */
 #define OCS_MAX_BACKLOG 1000
+
+/**
+ * define OCS_MAX_SERVERS - the most servers that a fault trace may have watched
+ */
 #define OCS_MAX_SERVERS 1000000
-/* No trace, job or replay that is asked for lasts longer. */
+
+/**
+ * define OCS_MAX_DAYS - no trace, job or replay that is asked for lasts longer
+ */
 #define OCS_MAX_DAYS 365000
+
+/**
+ * define OCS_MAX_PERIODS - the most periods that a tally divides its time into
+ */
 #define OCS_MAX_PERIODS 256
+
+/**
+ * define OCS_MAX_SIZES - the most rows that ocs_usable_sizes() fills
+ */
 #define OCS_MAX_SIZES 32
 
 /**
@@ -92,6 +114,14 @@ struct ocs_outages {
 	double length;
 };
 
+/**
+ * enum ocs_action - what a replay does to its pod
+ * @OCS_ACTION_CREATE: a job starts, or goes on, on a new slice
+ * @OCS_ACTION_SWAP: a spare takes the place of what failed in its slice
+ * @OCS_ACTION_DELETE: it gives up its slice
+ * @OCS_ACTION_FAIL: a host goes down
+ * @OCS_ACTION_REPAIR: it comes back
+ */
 enum ocs_action {
 	OCS_ACTION_CREATE,
 	OCS_ACTION_SWAP,
@@ -174,7 +204,7 @@ enum ocs_use {
  * struct ocs_tally - the result of a replay
  * @policy: of the replay
  * @elapsed: its length
- * @shares: of all chip time, by enum ocs_use; they add up to 1
+ * @shares: of all chip time, by &enum ocs_use; they add up to 1
  * @mean_wait: of the time that a job spends in the queue in all
  * @p95_wait: likewise, within 1%
  * @max_wait: likewise
@@ -211,42 +241,126 @@ struct ocs_tally {
 /**
  * struct ocs_usable - what faults leave to slices of one size
  * @chips: the size
- * @shares: of all chip time, by enum ocs_policy
+ * @shares: of all chip time, by &enum ocs_policy
  */
 struct ocs_usable {
 	uint32_t chips;
 	double shares[OCS_POLICIES];
 };
 
-/* A job trace or a shape mix as CSV, or the output of "sacct -P". */
+/**
+ * ocs_jobs_parse() - read a job trace or a shape mix
+ * @pod: the pod that it is for
+ * @file: CSV, or the output of "sacct -P"
+ * @jobs: the result, for ocs_jobs_release()
+ * @error: why it failed
+ */
 int ocs_jobs_parse(const struct ocs_pod *pod, const struct ocs_file *file, struct ocs_jobs *jobs,
 		   struct ocs_error *error);
-/* The slice shapes of a TPU v4 fleet, by popularity. */
+
+/**
+ * ocs_jobs_published() - get the slice shapes of a TPU v4 fleet, by popularity
+ * @jobs: gets the mix, for ocs_jobs_release()
+ * @error: why it failed
+ */
 int ocs_jobs_published(struct ocs_jobs *jobs, struct ocs_error *error);
+
+/**
+ * ocs_jobs_release() - free a trace or a mix
+ * @jobs: from ocs_jobs_parse() or ocs_jobs_published()
+ */
 void ocs_jobs_release(struct ocs_jobs *jobs);
 
-/* A JSON list of events. The snapshot needs its pod and hosts. */
+/**
+ * ocs_outages_parse() - read a fault trace
+ * @snapshot: the pod, with its hosts
+ * @file: a JSON list of events
+ * @outages: the result, for ocs_outages_release()
+ * @error: why it failed
+ */
 int ocs_outages_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,
 		      struct ocs_outages *outages, struct ocs_error *error);
+
+/**
+ * ocs_outages_release() - free a fault trace
+ * @outages: from ocs_outages_parse()
+ */
 void ocs_outages_release(struct ocs_outages *outages);
-/* The time in which hosts of this @availability have about @count faults. */
+
+/**
+ * ocs_time_for_faults() - how long a replay must be to see a number of faults
+ * @pod: the pod
+ * @availability: the fraction of the time that a host is up
+ * @count: the faults
+ *
+ * Return: the time in which its hosts have about that many.
+ */
 double ocs_time_for_faults(const struct ocs_pod *pod, double availability, uint32_t count);
 
+/**
+ * ocs_replay() - run jobs and faults against a pod
+ * @scenario: the pod, the jobs and the faults
+ * @policy: what the pod can do
+ * @tally: the result, which needs no release
+ * @error: why it failed
+ */
 int ocs_replay(const struct ocs_scenario *scenario, enum ocs_policy policy, struct ocs_tally *tally,
 	       struct ocs_error *error);
-/* The sizes worth asking about: a host, then whole cubes. Fills at most %OCS_MAX_SIZES. */
+
+/**
+ * ocs_usable_sizes() - the slice sizes worth asking about: a host, then whole cubes
+ * @pod: the pod
+ * @rows: has room for %OCS_MAX_SIZES; each gets its size
+ *
+ * Return: the number of rows.
+ */
 size_t ocs_usable_sizes(const struct ocs_pod *pod, struct ocs_usable *rows);
-/* Replay endless jobs of @row's size under the faults, the horizon and the seed of @scenario. */
+
+/**
+ * ocs_replay_usable() - replay endless jobs of one size, under each policy
+ * @scenario: gives the pod, the faults, the horizon and the seed
+ * @row: has the size, and gets the shares
+ * @error: why it failed
+ */
 int ocs_replay_usable(const struct ocs_scenario *scenario, struct ocs_usable *row,
 		      struct ocs_error *error);
 
-/* Charts as SVG. The caller frees *@svg. */
+/**
+ * ocs_tally_chart() - draw the results of replays
+ * @pod: the pod
+ * @tallies: from ocs_replay()
+ * @count: the length of @tallies
+ * @svg: gets an SVG document, for the caller to free()
+ * @error: why it failed
+ */
 int ocs_tally_chart(const struct ocs_pod *pod, const struct ocs_tally *tallies, size_t count,
 		    char **svg, struct ocs_error *error);
+
+/**
+ * ocs_usable_chart() - draw what faults leave to slices of each size
+ * @pod: the pod
+ * @rows: from ocs_replay_usable()
+ * @count: the length of @rows
+ * @svg: gets an SVG document, for the caller to free()
+ * @error: why it failed
+ */
 int ocs_usable_chart(const struct ocs_pod *pod, const struct ocs_usable *rows, size_t count,
 		     char **svg, struct ocs_error *error);
 
+/**
+ * ocs_policy_name() - the word for a policy
+ * @policy: below %OCS_POLICIES
+ *
+ * Return: a static string such as "swap".
+ */
 const char *ocs_policy_name(enum ocs_policy policy);
+
+/**
+ * ocs_use_name() - the word for what a chip is doing
+ * @use: below %OCS_USES
+ *
+ * Return: a static string such as "goodput".
+ */
 const char *ocs_use_name(enum ocs_use use);
 
 #pragma GCC visibility pop

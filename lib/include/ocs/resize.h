@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Giving a torus or a mesh another shape. */
+/**
+ * DOC: ocs/resize.h
+ *
+ * Giving a torus or a mesh another shape.
+ */
 #ifndef OCS_RESIZE_H
 #define OCS_RESIZE_H
 
@@ -51,21 +55,39 @@ int ocs_place_resize(const struct ocs_snapshot *snapshot, const struct ocs_slice
 		     const uint32_t *shape, bool twisted, const struct ocs_limits *limits,
 		     struct ocs_resize *resize, struct ocs_error *error);
 
-/* Have the two the same topology, shape and members? */
+/**
+ * ocs_same_layout() - compare two layouts of a slice
+ * @one: a slice, with its members
+ * @other: likewise
+ *
+ * Return: true if they have the same topology, shape and members.
+ */
 bool ocs_same_layout(const struct ocs_slice *one, const struct ocs_slice *other);
 
-/*
- * The circuits that differ between two layouts: those broken, then those made, each face by face.
- * The snapshot needs its switches and cables. The caller frees *@list, even after a failure.
+/**
+ * ocs_resize_circuits() - list the circuits that differ between two layouts
+ * @snapshot: the pod, with its switches and cables
+ * @before: the slice, with its members
+ * @after: from ocs_place_resize()
+ * @list: gets those broken, then those made, each face by face; for the caller to free(),
+ *	even after a failure
+ * @count: gets the length of that
+ * @error: why it failed
  */
 int ocs_resize_circuits(const struct ocs_snapshot *snapshot, const struct ocs_slice *before,
 			const struct ocs_slice *after, struct ocs_rewiring **list, size_t *count,
 			struct ocs_error *error);
 
-/*
- * Place the slice for the shape of @request and change it in one transaction, with the retries
- * of ocs_slice_create(). The snapshot of @result has it as it was, and for a dry run has the
- * switches and cables too. Release @result and free the members of @resize even after a failure.
+/**
+ * ocs_slice_resize() - give a slice another shape, in one transaction
+ * @client: from ocs_open()
+ * @request: the slice, its new shape, and any constraints
+ * @result: for ocs_result_release(), even after a failure
+ * @resize: gets the new layout; the caller frees its members, even after a failure
+ * @error: why it failed
+ *
+ * It retries as ocs_slice_create() does. The snapshot of @result has the slice as it was, and for a
+ * dry run has the switches and cables too.
  */
 int ocs_slice_resize(struct ocs_client *client, const struct ocs_request *request,
 		     struct ocs_result *result, struct ocs_resize *resize, struct ocs_error *error);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The preset pods, and the simulator that provides their switches. */
+/**
+ * DOC: ocs/sim.h
+ *
+ * The preset pods, and the simulator that provides their switches.
+ */
 #ifndef OCS_SIM_H
 #define OCS_SIM_H
 
@@ -40,22 +44,66 @@ struct ocs_sim_fault_spec {
 	uint32_t count;
 };
 
-/* The presets, counted from 0; NULL after the last. */
+/**
+ * ocs_preset_name() - list the presets
+ * @index: counts from 0
+ *
+ * Return: a name, or NULL after the last.
+ */
 const char *ocs_preset_name(size_t index);
-/* The plan of a preset: its pod, switches, cables and free cubes. No socket is involved. */
+
+/**
+ * ocs_preset() - get the plan of a preset, with no socket involved
+ * @preset: its name, as in &struct ocs_sim_pod
+ * @n_cubes: 0 for those of the preset
+ * @plan: gets its pod, switches, cables and free cubes, for ocs_snapshot_free()
+ * @error: why it failed
+ */
 int ocs_preset(const char *preset, uint32_t n_cubes, struct ocs_snapshot **plan,
 	       struct ocs_error *error);
 
-/* Make the switches and load the pod. The caller frees *@plan, which is what was made. */
+/**
+ * ocs_sim_create() - make simulated switches and load a pod on them
+ * @client: from ocs_open()
+ * @pod: what to make
+ * @flags: %OCS_DRY_RUN or 0
+ * @plan: gets what was made, for ocs_snapshot_free()
+ * @error: why it failed
+ */
 int ocs_sim_create(struct ocs_client *client, const struct ocs_sim_pod *pod, unsigned int flags,
 		   struct ocs_snapshot **plan, struct ocs_error *error);
-/* Remove a simulated pod with its slices and switches or, with no @pod, all that is simulated. */
+
+/**
+ * ocs_sim_destroy() - remove a simulated pod, with its slices and switches
+ * @client: from ocs_open()
+ * @pod: its name, or NULL for all that is simulated
+ * @flags: %OCS_DRY_RUN or 0
+ * @error: why it failed
+ */
 int ocs_sim_destroy(struct ocs_client *client, const char *pod, unsigned int flags,
 		    struct ocs_error *error);
-/* Both return once the core has seen the effect, unless a switch hangs. */
+
+/**
+ * ocs_sim_plant() - plant a fault in the simulator
+ * @client: from ocs_open()
+ * @fault: its kind and place
+ * @flags: %OCS_DRY_RUN or 0
+ * @error: why it failed
+ *
+ * It returns once the core has seen the effect, unless a switch hangs.
+ */
 int ocs_sim_plant(struct ocs_client *client, const struct ocs_sim_fault_spec *fault,
 		  unsigned int flags, struct ocs_error *error);
-/* Repair a port, or with number 0 a switch, or with NULL everything. */
+
+/**
+ * ocs_sim_repair() - take faults out of the simulator
+ * @client: from ocs_open()
+ * @where: a port, or with number 0 a switch, or NULL for everything
+ * @flags: %OCS_DRY_RUN or 0
+ * @error: why it failed
+ *
+ * It returns once the core has seen the effect, unless a switch hangs.
+ */
 int ocs_sim_repair(struct ocs_client *client, const struct ocs_port_name *where, unsigned int flags,
 		   struct ocs_error *error);
 

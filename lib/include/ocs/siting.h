@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/*
- * Which site should run a job. Sizes are in bytes, times in seconds and money in the
- * currency of the file. A figure that is not known is NAN.
+/**
+ * DOC: ocs/siting.h
+ *
+ * Which site should run a job. Sizes are in bytes, times in seconds and money in the currency of
+ * the file. A figure that is not known is NAN.
  */
 #ifndef OCS_SITING_H
 #define OCS_SITING_H
@@ -12,9 +14,24 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_SITING_FORMAT - the newest version of the file of sites
+ */
 #define OCS_SITING_FORMAT 1
+
+/**
+ * define OCS_MAX_SITES - the most sites in a file
+ */
 #define OCS_MAX_SITES 128
+
+/**
+ * define OCS_MAX_WORKLOADS - the most workloads in a file
+ */
 #define OCS_MAX_WORKLOADS 256
+
+/**
+ * define OCS_MAX_USERS - the most places that a file has users in
+ */
 #define OCS_MAX_USERS 64
 
 /**
@@ -117,13 +134,39 @@ struct ocs_siting {
 	size_t n_workloads;
 };
 
-/* Call these three in turn, once each. Release @siting even after a failure. */
+/**
+ * ocs_siting_parse() - read a file of sites and workloads
+ * @file: from ocs_file_read()
+ * @siting: the result, for ocs_siting_release() even after a failure
+ * @error: why it failed
+ *
+ * Then call ocs_siting_load() and ocs_siting_rank(), once each.
+ */
 int ocs_siting_parse(const struct ocs_file *file, struct ocs_siting *siting,
 		     struct ocs_error *error);
-/* Reads the sites' pods. A relative path starts from the folder of the file. */
+
+/**
+ * ocs_siting_load() - read the pods of the sites
+ * @siting: from ocs_siting_parse()
+ * @error: why it failed
+ *
+ * A relative path starts from the folder of the file.
+ */
 int ocs_siting_load(struct ocs_siting *siting, struct ocs_error *error);
-/* Pinned workloads choose first, then the others in order; each takes room from the later. */
+
+/**
+ * ocs_siting_rank() - give each workload its offers and its sites
+ * @siting: from ocs_siting_load()
+ * @error: why it failed
+ *
+ * Pinned workloads choose first, then the others in order; each takes room from the later.
+ */
 int ocs_siting_rank(struct ocs_siting *siting, struct ocs_error *error);
+
+/**
+ * ocs_siting_release() - free the sites, their pods, the workloads and their offers
+ * @siting: from ocs_siting_parse()
+ */
 void ocs_siting_release(struct ocs_siting *siting);
 
 #pragma GCC visibility pop

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The objects of a pod as plain data. Arrays of two are indexed by enum ocs_side. */
+/**
+ * DOC: ocs/snapshot.h
+ *
+ * The objects of a pod as plain data. Arrays of two are indexed by enum ocs_side.
+ */
 #ifndef OCS_SNAPSHOT_H
 #define OCS_SNAPSHOT_H
 
@@ -10,10 +14,19 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_NAME_SIZE - the room for a name and its terminator
+ */
 #define OCS_NAME_SIZE (OCS_MAX_NAME + 1)
-/* A power or a loss that nobody measured. */
+
+/**
+ * define OCS_UNKNOWN - a power or a loss that nobody measured
+ */
 #define OCS_UNKNOWN INT32_MIN
-/* No cube, side, age or item. */
+
+/**
+ * define OCS_NONE - no cube, side, age or item
+ */
 #define OCS_NONE UINT32_MAX
 
 /**
@@ -50,7 +63,7 @@ struct ocs_pod {
  * @failed: marked failed
  * @drained: marked drained
  * @cabled: a bit for each axis on which it has all its cables
- * @hold: enum ocs_hold; not reported for a full cube
+ * @hold: &enum ocs_hold; not reported for a full cube
  * @tied_to: with %OCS_HOLD_TIED, the id of the one slice that may have it, or 0
  */
 struct ocs_cube {
@@ -66,7 +79,7 @@ struct ocs_cube {
  * struct ocs_end - where a link leaves a cube
  * @cube: the cube
  * @chip: the number of the chip in it, counted with x fastest
- * @dir: enum ocs_dir
+ * @dir: &enum ocs_dir
  */
 struct ocs_end {
 	uint16_t cube;
@@ -86,6 +99,9 @@ struct ocs_cable {
 	uint16_t port[2];
 };
 
+/**
+ * define OCS_MAC_SIZE - the bytes of a MAC address
+ */
 #define OCS_MAC_SIZE 6
 
 /**
@@ -385,16 +401,45 @@ struct ocs_chip {
 	uint32_t chip;
 };
 
-/* Frees a snapshot and all in it. Takes NULL. */
+/**
+ * ocs_snapshot_free() - free a snapshot and all in it
+ * @snapshot: the snapshot, or NULL
+ */
 void ocs_snapshot_free(struct ocs_snapshot *snapshot);
 
-/* Each returns NULL if the snapshot has no such switch. */
+/**
+ * ocs_switch_by_id() - find a switch by its id
+ * @snapshot: with its switches
+ * @id: as in a cable, a port or a circuit
+ *
+ * Return: the switch, within @snapshot; or NULL.
+ */
 const struct ocs_switch *ocs_switch_by_id(const struct ocs_snapshot *snapshot, uint32_t id);
+
+/**
+ * ocs_switch_by_name() - find a switch by its name
+ * @snapshot: with its switches
+ * @name: the name
+ *
+ * Return: the switch, within @snapshot; or NULL.
+ */
 const struct ocs_switch *ocs_switch_by_name(const struct ocs_snapshot *snapshot, const char *name);
 
-/* NULL if it has none. */
+/**
+ * ocs_label_of() - find the interface name and MAC address of a link end
+ * @snapshot: with its labels
+ * @end: the link end
+ *
+ * Return: its label, within @snapshot; or NULL if it has none.
+ */
 const struct ocs_label *ocs_label_of(const struct ocs_snapshot *snapshot, struct ocs_end end);
 
+/**
+ * ocs_has_mac() - whether a link end has a MAC address
+ * @label: its label
+ *
+ * Return: true unless the address is all zeros.
+ */
 static inline bool ocs_has_mac(const struct ocs_label *label)
 {
 	const uint8_t *mac = label->mac;
@@ -402,22 +447,84 @@ static inline bool ocs_has_mac(const struct ocs_label *label)
 	return mac[0] | mac[1] | mac[2] | mac[3] | mac[4] | mac[5];
 }
 
+/**
+ * ocs_chips_a_cube() - count the chips of a cube
+ * @pod: the pod
+ *
+ * Return: their number, at most %OCS_MAX_CUBE_CHIPS.
+ */
 uint32_t ocs_chips_a_cube(const struct ocs_pod *pod);
+
+/**
+ * ocs_hosts_a_cube() - count the hosts of a cube
+ * @pod: the pod
+ *
+ * Return: their number.
+ */
 uint32_t ocs_hosts_a_cube(const struct ocs_pod *pod);
+
+/**
+ * ocs_chip_position() - find where a chip is in its cube
+ * @pod: the pod
+ * @chip: its number there
+ * @position: gets x, y and z
+ */
 void ocs_chip_position(const struct ocs_pod *pod, uint32_t chip, uint32_t *position);
+
+/**
+ * ocs_host_of() - find the host of a chip
+ * @pod: the pod
+ * @chip: its number in its cube
+ *
+ * Return: the number of the host in that cube.
+ */
 uint32_t ocs_host_of(const struct ocs_pod *pod, uint32_t chip);
+
+/**
+ * ocs_host_chips() - find the chips of a host
+ * @pod: the pod
+ * @host: its number in its cube
+ *
+ * Return: a bit for each of its chips.
+ */
 uint64_t ocs_host_chips(const struct ocs_pod *pod, uint32_t host);
-/* The number of hosts that have a chip in @members. */
+
+/**
+ * ocs_count_hosts() - count the hosts that have a chip in some members
+ * @pod: the pod
+ * @members: as of a slice
+ * @count: the length of @members
+ *
+ * Return: their number.
+ */
 uint32_t ocs_count_hosts(const struct ocs_pod *pod, const struct ocs_member *members, size_t count);
 
-/* The chips of a slice with members, by rank, for the caller to free(); NULL if out of memory. */
+/**
+ * ocs_slice_chips() - list the chips of a slice by rank
+ * @pod: its pod
+ * @slice: with its members
+ *
+ * Return: an array for the caller to free(), or NULL if out of memory.
+ */
 struct ocs_chip *ocs_slice_chips(const struct ocs_pod *pod, const struct ocs_slice *slice);
 
-/* The chip next to @end in its cube, facing it. False if the link of @end leaves the cube. */
+/**
+ * ocs_copper_peer() - follow a link within a cube
+ * @pod: the pod
+ * @end: a chip and a direction
+ * @peer: gets the next chip that way, facing back
+ *
+ * Return: false if the link of @end leaves the cube.
+ */
 bool ocs_copper_peer(const struct ocs_pod *pod, struct ocs_end end, struct ocs_end *peer);
-/*
- * Each link that a slice should have, copper or optical, once; by member, then chip. The snapshot
- * needs its switches, cables and wiring, and the slice its members. The caller frees *@links.
+
+/**
+ * ocs_slice_links() - list the links that a slice should have, copper or optical
+ * @snapshot: the pod, with its switches, cables and wiring
+ * @slice: with its members
+ * @links: gets each link once, by member and then chip; for the caller to free()
+ * @count: gets their number
+ * @error: why it failed
  */
 int ocs_slice_links(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		    struct ocs_link **links, size_t *count, struct ocs_error *error);

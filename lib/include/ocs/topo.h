@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Slices as graphs: building them, measuring them and designing them. */
+/**
+ * DOC: ocs/topo.h
+ *
+ * Slices as graphs: building them, measuring them and designing them.
+ */
 #ifndef OCS_TOPO_H
 #define OCS_TOPO_H
 
@@ -7,13 +11,20 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_MAX_GRAPH_CHIPS - the most chips in a graph
+ */
 #define OCS_MAX_GRAPH_CHIPS (OCS_MAX_CUBES * OCS_MAX_CUBE_CHIPS)
+
+/**
+ * define OCS_MAX_GRAPH_DEGREE - the most links of one chip
+ */
 #define OCS_MAX_GRAPH_DEGREE 64
 
 /**
  * struct ocs_edge - a link of a graph
  * @chip: its two chips, as indices into the graph
- * @dir: the enum ocs_dir in which it leaves each; %OCS_NONE if a file does not tell
+ * @dir: the &enum ocs_dir in which it leaves each; %OCS_NONE if a file does not tell
  * @plane: that of its first end, counted over all three axes; %OCS_NONE for copper or unknown
  * @switch_id: its switch, or @plane where no cable names one
  * @optical: it is not copper
@@ -152,52 +163,130 @@ struct ocs_design {
 	uint64_t *stranded;
 };
 
-/*
- * The chips of @members in their order, their copper links and the optical
- * @links; copper ones among those are passed over. The snapshot needs its pod;
- * its cables, if any, name the switches.
+/**
+ * ocs_graph_of_members() - build the graph of some chips
+ * @snapshot: the pod; its cables, if any, name the switches
+ * @members: the chips, in the order of their ranks; they bring their copper links
+ * @n_members: the length of @members
+ * @links: the optical links; copper ones among them are passed over
+ * @n_links: the length of @links
+ * @graph: the result, for ocs_graph_free()
+ * @error: why it failed
  */
 int ocs_graph_of_members(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
 			 size_t n_members, const struct ocs_link *links, size_t n_links,
 			 struct ocs_graph **graph, struct ocs_error *error);
-/* The same for a slice of any topology that has its members. */
+
+/**
+ * ocs_graph_of_slice() - build the graph of a slice of any topology
+ * @snapshot: as for ocs_graph_of_members()
+ * @slice: with its members
+ * @links: as from ocs_slice_links()
+ * @n_links: the length of @links
+ * @graph: the result, for ocs_graph_free()
+ * @error: why it failed
+ */
 int ocs_graph_of_slice(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		       const struct ocs_link *links, size_t n_links, struct ocs_graph **graph,
 		       struct ocs_error *error);
-/* A slice without its lost links. The snapshot needs switches, cables, wiring and circuits. */
+
+/**
+ * ocs_graph_of_live() - build the graph of a slice without its lost links
+ * @snapshot: the pod, with its switches, cables, wiring and circuits
+ * @slice: with its members
+ * @graph: the result, for ocs_graph_free()
+ * @error: why it failed
+ */
 int ocs_graph_of_live(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		      struct ocs_graph **graph, struct ocs_error *error);
-/* A torus or a mesh on the first cubes of @pod. */
+
+/**
+ * ocs_graph_of_shape() - build the graph of a torus or a mesh on the first cubes of a pod
+ * @pod: the pod
+ * @shape: its three sides
+ * @twisted: whether its torus is twisted
+ * @graph: the result, for ocs_graph_free()
+ * @error: why it failed
+ */
 int ocs_graph_of_shape(const struct ocs_pod *pod, const uint32_t *shape, bool twisted,
 		       struct ocs_graph **graph, struct ocs_error *error);
-/* One link a line, as two chip numbers. Cubes are taken to be 4x4x4, and hosts 2x2x1. */
+
+/**
+ * ocs_graph_parse() - read a graph; cubes are taken to be 4x4x4, and hosts 2x2x1
+ * @file: one link a line, as two chip numbers
+ * @graph: the result, for ocs_graph_free()
+ * @error: why it failed
+ */
 int ocs_graph_parse(const struct ocs_file *file, struct ocs_graph **graph, struct ocs_error *error);
-/* Takes NULL. */
+
+/**
+ * ocs_graph_free() - free a graph
+ * @graph: the graph, or NULL
+ */
 void ocs_graph_free(struct ocs_graph *graph);
-/* The number of a chip in a link list: 64 x its cube + its number there. */
+
+/**
+ * ocs_graph_chip_number() - the number of a chip in a list of links
+ * @graph: the graph
+ * @chip: its rank
+ *
+ * Return: 64 x its cube + its number there.
+ */
 uint32_t ocs_graph_chip_number(const struct ocs_graph *graph, uint32_t chip);
 
-/* Exact. @threads is 0 for one a CPU. */
+/**
+ * ocs_graph_hops() - measure the shortest paths of all pairs, exactly
+ * @graph: the graph
+ * @threads: 0 for one a CPU
+ * @hops: the result
+ * @error: why it failed
+ */
 int ocs_graph_hops(const struct ocs_graph *graph, unsigned int threads, struct ocs_hops *hops,
 		   struct ocs_error *error);
-/*
- * Each direction of a link carries 1, and traffic may split over paths. A graph
- * in pieces, or of one chip, has 0. Fails with -E2BIG if even one round would
- * take minutes.
+
+/**
+ * ocs_graph_throughput() - bracket the all-to-all throughput of a graph
+ * @graph: the graph
+ * @effort: when to stop
+ * @throughput: the result; 0 for a graph in pieces, or of one chip
+ * @error: why it failed
+ *
+ * Each direction of a link carries 1, and traffic may split over paths.
+ *
+ * Return: 0, %-E2BIG if even one round would take minutes, or another negative errno.
  */
 int ocs_graph_throughput(const struct ocs_graph *graph, const struct ocs_effort *effort,
 			 struct ocs_throughput *throughput, struct ocs_error *error);
-/* The links of the narrowest cut into halves that a search finds; the true one may be narrower. */
+
+/**
+ * ocs_graph_bisect() - search for the narrowest cut into halves
+ * @graph: the graph
+ * @links: gets the links of the best cut found; the true one may be narrower
+ * @error: why it failed
+ */
 int ocs_graph_bisect(const struct ocs_graph *graph, uint32_t *links, struct ocs_error *error);
-/* The largest piece that is left, with nothing rewired. It has no chips if all hosts fail. */
+
+/**
+ * ocs_graph_damage() - let random parts of a graph fail, with nothing rewired
+ * @graph: the graph
+ * @damage: what fails; gets the counts
+ * @rest: gets the largest piece that is left, for ocs_graph_free(); it has no chips if all
+ *	hosts fail
+ * @error: why it failed
+ */
 int ocs_graph_damage(const struct ocs_graph *graph, struct ocs_damage *damage,
 		     struct ocs_graph **rest, struct ocs_error *error);
 
-/*
- * Choose the optical links that join the members with the most all-to-all
- * throughput. The snapshot needs its pod and cables; to keep a link end out of
- * use, leave its cable out. The caller frees *@links. Fails with -ENOLINK if
- * some chips stay apart, and with -ECANCELED if the progress callback says so.
+/**
+ * ocs_graph_design() - choose the optical links that give the most all-to-all throughput
+ * @snapshot: the pod, with its cables; to keep a link end out of use, leave its cable out
+ * @design: the members, and how to search
+ * @links: gets an array, for the caller to free()
+ * @n_links: gets its length
+ * @error: why it failed
+ *
+ * Return: 0, %-ENOLINK if some chips stay apart, %-ECANCELED if the progress callback says so, or
+ * another negative errno.
  */
 int ocs_graph_design(const struct ocs_snapshot *snapshot, const struct ocs_design *design,
 		     struct ocs_link **links, size_t *n_links, struct ocs_error *error);

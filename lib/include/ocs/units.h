@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Numbers with units. B is a byte and b a bit; GB counts in thousands and GiB in 1,024s. */
+/**
+ * DOC: ocs/units.h
+ *
+ * Numbers with units. B is a byte and b a bit; GB counts in thousands and GiB in 1,024s.
+ */
 #ifndef OCS_UNITS_H
 #define OCS_UNITS_H
 
@@ -7,8 +11,19 @@
 
 #pragma GCC visibility push(default)
 
+/**
+ * define OCS_HOUR - an hour in seconds
+ */
 #define OCS_HOUR 3600.0
+
+/**
+ * define OCS_DAY - a day in seconds
+ */
 #define OCS_DAY (24 * OCS_HOUR)
+
+/**
+ * define OCS_CURRENCY_SIZE - the room for the code of a currency and its terminator
+ */
 #define OCS_CURRENCY_SIZE 4
 
 /**
@@ -44,8 +59,20 @@ enum ocs_quantity {
 int ocs_parse_quantity(const char *text, enum ocs_quantity kind, double *value, char *currency,
 		       struct ocs_error *error);
 
-/* For example "21.4 TB" and "2.8 d"; "-" for NAN. */
+/**
+ * ocs_size_text() - write a size with a fitting unit
+ * @bytes: the size
+ *
+ * Return: for example "21.4 TB"; "-" for NAN.
+ */
 struct ocs_text ocs_size_text(double bytes);
+
+/**
+ * ocs_seconds_text() - write a length of time with a fitting unit
+ * @seconds: the time
+ *
+ * Return: for example "2.8 d"; "-" for NAN.
+ */
 struct ocs_text ocs_seconds_text(double seconds);
 
 #pragma GCC visibility pop

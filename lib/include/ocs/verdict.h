@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Whether a constraint holds, and why. */
+/**
+ * DOC: ocs/verdict.h
+ *
+ * Whether a constraint holds, and why.
+ */
 #ifndef OCS_VERDICT_H
 #define OCS_VERDICT_H
 
@@ -31,12 +35,33 @@ struct ocs_ruling {
 	char reason[256];
 };
 
-/* The reason is the first line of what @format gives. */
+/**
+ * ocs_ruling() - make a verdict
+ * @constraint: its name, a string that is never freed
+ * @answer: whether it holds
+ * @format: as for printf(); the reason is the first line of what it gives
+ * @...: its arguments
+ *
+ * Return: the verdict.
+ */
 struct ocs_ruling ocs_ruling(const char *constraint, enum ocs_answer answer, const char *format,
 			     ...) __attribute__((format(printf, 3, 4)));
-/* The worst answer of @verdicts; %OCS_MET if there are none. */
+
+/**
+ * ocs_worst_answer() - sum up verdicts
+ * @verdicts: on the constraints of one thing
+ * @count: the length of @verdicts
+ *
+ * Return: the worst of their answers; %OCS_MET if there are none.
+ */
 enum ocs_answer ocs_worst_answer(const struct ocs_ruling *verdicts, size_t count);
-/* "met", "not met" or "unknown" */
+
+/**
+ * ocs_answer_name() - the words for an answer
+ * @answer: the answer
+ *
+ * Return: "met", "not met" or "unknown".
+ */
 const char *ocs_answer_name(enum ocs_answer answer);
 
 #pragma GCC visibility pop

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Judging what the hardware reports. client.h has the calls that gather it and judge it. */
+/**
+ * DOC: ocs/verify.h
+ *
+ * Judging what the hardware reports. client.h has the calls that gather it and judge it.
+ */
 #ifndef OCS_VERIFY_H
 #define OCS_VERIFY_H
 
@@ -75,7 +79,12 @@ struct ocs_verdict {
 	uint64_t hop_sum;
 };
 
-/* The name of one kind of evidence, or NULL. */
+/**
+ * ocs_evidence_name() - the word for one kind of evidence
+ * @evidence: the kind
+ *
+ * Return: a static string such as "light", or NULL.
+ */
 const char *ocs_evidence_name(enum ocs_evidence evidence);
 
 /**
@@ -94,6 +103,10 @@ const char *ocs_evidence_name(enum ocs_evidence evidence);
 int ocs_verify(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 	       unsigned int required, struct ocs_verdict *verdict, struct ocs_error *error);
 
+/**
+ * ocs_verdict_release() - free the findings and gaps of a verdict
+ * @verdict: from a verification or an audit
+ */
 void ocs_verdict_release(struct ocs_verdict *verdict);
 
 #pragma GCC visibility pop
