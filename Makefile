@@ -12,7 +12,7 @@ KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all help install clean demo test test-debug soak bench lint format generate FORCE
+.PHONY: all help install clean demo test test-debug soak bench html lint format generate FORCE
 
 Q := $(if $(V),,@)
 say = @printf '  %-7s %s\n' $(1) $(2)
@@ -44,6 +44,7 @@ These first install the Debian packages that they lack, and say which:
   make soak        the fuzzers and the random fault tests, SOAK (10) times as long
   make bench       the benchmarks, or those in BENCH ($(BENCH))
   make fuzz        fuzz every parser briefly, or each for FUZZ_SECONDS
+  make html        the manual, in build/html
   make lint        all static checks, or those in CHECKS (see tools/build/lint)
   make format      apply clang-format
   make generate    rewrite the files that come from the netlink specs
@@ -85,6 +86,9 @@ bench:
 			build/bench/$$name; \
 		fi || status=1; \
 	done; exit $$status
+
+html:
+	$(Q)tools/build/manual $(VERSION)
 
 lint:
 	$(Q)tools/build/lint $(CHECKS)
