@@ -6,8 +6,8 @@ CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 SOAK ?= 10
-# The scripts run in the VM, and the others natively.
-BENCH ?= run drivers topo routes replay links defrag resize
+VM_BENCH := targets drivers verbs
+BENCH ?= offline topo routes replay links defrag resize $(VM_BENCH)
 KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -80,11 +80,11 @@ bench:
 	$(Q)tools/vm/prepare $(KERNEL)
 	$(Q)status=0; for name in $(BENCH); do \
 		echo "== $$name"; \
-		if [ -x tools/testing/bench/$$name ]; then \
-			tools/vm/run --kernel $(KERNEL) -- tools/testing/bench/$$name; \
-		else \
-			build/bench/$$name; \
-		fi || status=1; \
+		case " $(VM_BENCH) " in \
+		*" $$name "*) tools/vm/run --kernel $(KERNEL) -- tools/testing/bench/$$name ;; \
+		*) if [ $$name = offline ]; then tools/testing/bench/$$name; \
+		   else build/bench/$$name; fi ;; \
+		esac || status=1; \
 	done; exit $$status
 
 html:
