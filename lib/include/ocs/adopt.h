@@ -10,6 +10,9 @@
 #include <ocs/snapshot.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_cluster - cubes that foreign circuits join
@@ -69,5 +72,8 @@ int ocs_cluster_arrange(const struct ocs_pod *pod, struct ocs_cluster *cluster,
 			const uint32_t *shape, uint32_t first, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -11,6 +11,9 @@
 #include <ocs/client.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_calibration - a request to calibrate, and its result
@@ -47,5 +50,8 @@ int ocs_switch_calibrate(struct ocs_client *client, struct ocs_calibration *cali
 			 struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

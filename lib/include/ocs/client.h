@@ -27,6 +27,9 @@
 #include <ocs/verify.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * DOC: struct ocs_client
@@ -670,5 +673,8 @@ int ocs_monitor_fd(const struct ocs_monitor *monitor);
 void ocs_monitor_close(struct ocs_monitor *monitor);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

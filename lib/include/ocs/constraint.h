@@ -11,6 +11,9 @@
 #include <ocs/verdict.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_MAX_CONSTRAINTS - the constraints that one placement can have
@@ -83,5 +86,8 @@ int ocs_constrain(const struct ocs_constrained *placement, int err, const struct
 		  struct ocs_rulings *rulings, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

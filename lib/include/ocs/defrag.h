@@ -10,6 +10,9 @@
 #include <ocs/client.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_defrag_goal - what to plan for
@@ -99,5 +102,8 @@ int ocs_defrag_apply(struct ocs_client *client, const struct ocs_defrag *plan, s
 		     struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

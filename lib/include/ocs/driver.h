@@ -12,6 +12,9 @@
 #include <ocs/snapshot.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_DARK_POWER - a power below this, in thousandths of a dBm, is no light
@@ -155,5 +158,8 @@ int ocs_driver_fd(const struct ocs_driver *driver);
 int ocs_driver_complete(struct ocs_driver *driver, bool known, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

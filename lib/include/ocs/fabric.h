@@ -12,6 +12,9 @@
 #include <ocs/names.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_FABRICS_FORMAT - the newest version of the file of fabrics
@@ -207,5 +210,8 @@ double ocs_all_reduce_time(const struct ocs_network *network, double bytes);
 double ocs_all_to_all_time(const struct ocs_network *network, double bytes);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

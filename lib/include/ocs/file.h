@@ -10,6 +10,9 @@
 #include <ocs/snapshot.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_POD_FORMAT - the newest version of the pod description
@@ -206,5 +209,8 @@ int ocs_counters_parse(const struct ocs_snapshot *snapshot, const struct ocs_fil
 		       const char *host, struct ocs_counters *counters, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

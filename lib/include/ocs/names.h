@@ -10,6 +10,9 @@
 #include <ocs/snapshot.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_text - a short string that is returned by value
@@ -250,5 +253,8 @@ const char *ocs_topology_name(enum ocs_topology topology);
 const char *ocs_cause_text(enum ocs_cause cause);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

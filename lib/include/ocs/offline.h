@@ -10,6 +10,9 @@
 #include <ocs/snapshot.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * ocs_offline_pod() - an idle, healthy pod
@@ -25,5 +28,8 @@ int ocs_offline_pod(const char *name, const char *beside, uint32_t n_cubes,
 		    struct ocs_snapshot **snapshot, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -10,6 +10,9 @@
 #include <ocs/topo.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_limits - where a placement may go
@@ -232,5 +235,8 @@ struct ocs_member *ocs_move_members(const struct ocs_slice *slice, const struct 
 				    size_t count, uint32_t *n_members);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -11,6 +11,9 @@
 #include <ocs/client.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_recorder - whether changes are saved
@@ -198,5 +201,8 @@ int ocs_slice_expire(struct ocs_client *client, const struct ocs_slice *slice,
 		     struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -10,6 +10,9 @@
 #include <ocs/file.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_MAX_BACKLOG - the most jobs that a mix keeps waiting
@@ -364,5 +367,8 @@ const char *ocs_policy_name(enum ocs_policy policy);
 const char *ocs_use_name(enum ocs_use use);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -10,6 +10,9 @@
 #include <ocs/client.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_resize - a slice as a resize leaves it
@@ -93,5 +96,8 @@ int ocs_slice_resize(struct ocs_client *client, const struct ocs_request *reques
 		     struct ocs_result *result, struct ocs_resize *resize, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

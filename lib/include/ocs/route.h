@@ -13,6 +13,9 @@
 #include <stdio.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_ROUTES_VERSION - the version of the text that forwarding tables are written as
@@ -179,5 +182,8 @@ void ocs_routes_write_head(const struct ocs_routes *routes, FILE *file);
 void ocs_routes_write_chip(const struct ocs_routes *routes, uint32_t chip, FILE *file);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -10,6 +10,9 @@
 #include <ocs/names.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_fitting - how a shape lies on a pod
@@ -61,5 +64,8 @@ int ocs_shape_fit(const struct ocs_pod *pod, const uint32_t *shape, bool twisted
 		  struct ocs_fitting *fitting, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

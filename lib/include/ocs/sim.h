@@ -11,6 +11,9 @@
 #include <ocs/client.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * struct ocs_sim_pod - a simulated pod to make
@@ -108,5 +111,8 @@ int ocs_sim_repair(struct ocs_client *client, const struct ocs_port_name *where,
 		   struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

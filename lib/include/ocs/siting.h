@@ -13,6 +13,9 @@
 #include <ocs/verdict.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_SITING_FORMAT - the newest version of the file of sites
@@ -170,5 +173,8 @@ int ocs_siting_rank(struct ocs_siting *siting, struct ocs_error *error);
 void ocs_siting_release(struct ocs_siting *siting);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

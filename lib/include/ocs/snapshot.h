@@ -13,6 +13,9 @@
 #include <stdint.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_NAME_SIZE - the room for a name and its terminator
@@ -530,5 +533,8 @@ int ocs_slice_links(const struct ocs_snapshot *snapshot, const struct ocs_slice 
 		    struct ocs_link **links, size_t *count, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

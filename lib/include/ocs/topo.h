@@ -10,6 +10,9 @@
 #include <ocs/file.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_MAX_GRAPH_CHIPS - the most chips in a graph
@@ -292,5 +295,8 @@ int ocs_graph_design(const struct ocs_snapshot *snapshot, const struct ocs_desig
 		     struct ocs_link **links, size_t *n_links, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -10,6 +10,9 @@
 #include <ocs/names.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * define OCS_HOUR - an hour in seconds
@@ -76,5 +79,8 @@ struct ocs_text ocs_size_text(double bytes);
 struct ocs_text ocs_seconds_text(double seconds);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

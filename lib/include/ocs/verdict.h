@@ -10,6 +10,9 @@
 #include <stddef.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * enum ocs_answer - worst first, so that a verdict left zeroed never passes
@@ -65,5 +68,8 @@ enum ocs_answer ocs_worst_answer(const struct ocs_ruling *verdicts, size_t count
 const char *ocs_answer_name(enum ocs_answer answer);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -10,6 +10,9 @@
 #include <ocs/names.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * enum ocs_evidence - a kind of evidence
@@ -110,5 +113,8 @@ int ocs_verify(const struct ocs_snapshot *snapshot, const struct ocs_slice *slic
 void ocs_verdict_release(struct ocs_verdict *verdict);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif
