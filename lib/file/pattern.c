@@ -34,7 +34,11 @@ static bool scan_field(const char **text, const uint32_t *fields, size_t n_field
 
 static void append(struct ocs_text *to, const char *text, size_t length)
 {
-	strncat(to->text, text, MIN(length, sizeof(to->text) - 1 - strlen(to->text)));
+	size_t used = strlen(to->text),
+	       taken = strnlen(text, MIN(length, sizeof(to->text) - 1 - used));
+
+	memcpy(to->text + used, text, taken);
+	to->text[used + taken] = '\0';
 }
 
 int ocs_pattern_expand(const char *pattern, const uint32_t *fields, size_t n_fields, char *name,
