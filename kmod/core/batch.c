@@ -105,7 +105,8 @@ void ocs_batch_add_ops(struct ocs_switch *sw)
 			continue;
 		if (i < n_a) {
 			steer(port, now);
-			measure(port, now);
+			if (port->txn && port->txn->result->change == OCS_CHANGE_SWITCH_CALIBRATE)
+				measure(port, now);
 		}
 		if (port->blocked != ocs_txn_goal_blocked(port))
 			add_op(port, port->blocked ? OCS_OP_UNBLOCK : OCS_OP_BLOCK, 0, 0);

@@ -13,14 +13,13 @@ static bool is_free(const struct ocs_port *port)
 	       !port->slice && !ocs_port_user(port);
 }
 
-/* The B port that the next batch should measure @a with, or NULL. */
+/* The B port that the next batch should measure @a with, or NULL. A calibration has @a. */
 struct ocs_port *ocs_calibration_peer(const struct ocs_port *a)
 {
 	const struct ocs_txn *txn = a->txn;
 	struct ocs_port *b;
 
-	if (!txn || txn->result->change != OCS_CHANGE_SWITCH_CALIBRATE ||
-	    txn->phase != OCS_PHASE_APPLY || !a->sw->ops->can_measure)
+	if (txn->phase != OCS_PHASE_APPLY || !a->sw->ops->can_measure)
 		return NULL;
 	b = ocs_across(a, ((const u16 *)txn->data)[a->number - 1]);
 	/* A mesh needs no port, so it may have taken the chips since the request. */

@@ -472,7 +472,6 @@ int ocs_batch_take_readings(struct ocs_switch *sw);
 struct ocs_port *ocs_calibration_peer(const struct ocs_port *a);
 
 /* port.c */
-void ocs_port_touch(struct ocs_port *port);
 int ocs_port_check_forced(const struct ocs_port *port, struct genl_info *info);
 
 /* circuit.c */

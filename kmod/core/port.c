@@ -3,20 +3,6 @@
 #include "netlink.h"
 #include "transaction.h"
 
-/* Something that dumps show of @port has changed. */
-void ocs_port_touch(struct ocs_port *port)
-{
-	/* A change to a slice wires only its own chips, which spares a look at the cube. */
-	struct ocs_slice *user = port->txn && (port->want || port->next) ? port->txn->slice : NULL;
-
-	user = user ?: ocs_port_user(port);
-	ocs.generation++;
-	if (user)
-		user->generation = ocs.generation;
-	if (user && user->conflict)
-		ocs_slice_review_later(user);
-}
-
 static enum ocs_status port_status(const struct ocs_port *port)
 {
 	if (port->failed || ocs_switch_is_dark(port->sw))

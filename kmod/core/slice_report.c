@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Crossed fibres look fine to a switch. User space finds them, and tells the core here. */
 #include "netlink.h"
+#include "transaction.h"
 
 /* Returns the A port of the circuit of @slice that @attr names, NULL for none, or an ERR_PTR(). */
 static struct ocs_port *read_suspect(const struct ocs_slice *slice, const struct nlattr *attr,

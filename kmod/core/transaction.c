@@ -154,36 +154,6 @@ int ocs_txn_unwire(struct ocs_txn *txn, const struct ocs_member *member,
 	return 0;
 }
 
-static bool is_applying(const struct ocs_txn *txn)
-{
-	return txn && (txn->phase == OCS_PHASE_APPLY || txn->phase == OCS_PHASE_OUTCOME);
-}
-
-/* The mirror of @port must stay where it is for now, whatever its goal. */
-bool ocs_txn_holds_still(const struct ocs_port *port)
-{
-	if (ocs.restoring)
-		return true;
-	return port->txn ? port->txn->phase == OCS_PHASE_INTENT
-			 : port->slice && port->slice->conflict;
-}
-
-/* The B port that the mirror of @a should point at. */
-u16 ocs_txn_goal(const struct ocs_port *a)
-{
-	return is_applying(a->txn) ? a->next : a->want;
-}
-
-/* A port that someone else blocked stays so until an operator unblocks it. */
-bool ocs_txn_goal_blocked(const struct ocs_port *port)
-{
-	const struct ocs_txn *txn = port->txn;
-
-	if (is_applying(txn) && ocs_txn_is_shutter(txn))
-		return txn->result->change == OCS_CHANGE_PORT_BLOCK;
-	return port->shut || (port->blocked && !port->our_block);
-}
-
 static void commit(struct ocs_txn *txn, struct ocs_port *port)
 {
 	if (ocs_txn_is_shutter(txn)) {
@@ -211,12 +181,10 @@ static void finish(struct ocs_txn *txn, enum ocs_outcome outcome)
 		if (outcome == OCS_OUTCOME_DONE)
 			commit(txn, port);
 		port->txn = NULL;
-	}
-	ocs_for_each_reserved(port, txn) {
-		struct ocs_port *a = port->side == OCS_SIDE_A ? port : ocs_across(port, port->want);
-
-		if (a && (a == port || ocs_txn_is_shutter(txn)))
-			ocs_circuit_assess(a);
+		if (port->side == OCS_SIDE_A)
+			ocs_circuit_assess(port);
+		else if (ocs_txn_is_shutter(txn) && port->want)
+			ocs_circuit_assess(ocs_across(port, port->want));
 	}
 	if (txn->ports)
 		ocs.generation++;

@@ -177,6 +177,50 @@ static inline u16 ocs_txn_will_want(const struct ocs_txn *txn, const struct ocs_
 	return txn && port->txn == txn && !txn->keep_intent ? port->next : port->want;
 }
 
+static inline bool ocs_txn_is_applying(const struct ocs_txn *txn)
+{
+	return txn && (txn->phase == OCS_PHASE_APPLY || txn->phase == OCS_PHASE_OUTCOME);
+}
+
+/* The mirror of @port must stay where it is for now, whatever its goal. */
+static inline bool ocs_txn_holds_still(const struct ocs_port *port)
+{
+	if (ocs.restoring)
+		return true;
+	return port->txn ? port->txn->phase == OCS_PHASE_INTENT
+			 : port->slice && port->slice->conflict;
+}
+
+/* The B port that the mirror of @a should point at. */
+static inline u16 ocs_txn_goal(const struct ocs_port *a)
+{
+	return ocs_txn_is_applying(a->txn) ? a->next : a->want;
+}
+
+/* A port that someone else blocked stays so until an operator unblocks it. */
+static inline bool ocs_txn_goal_blocked(const struct ocs_port *port)
+{
+	const struct ocs_txn *txn = port->txn;
+
+	if (ocs_txn_is_applying(txn) && ocs_txn_is_shutter(txn))
+		return txn->result->change == OCS_CHANGE_PORT_BLOCK;
+	return port->shut || (port->blocked && !port->our_block);
+}
+
+/* Something that dumps show of @port has changed. */
+static inline void ocs_port_touch(struct ocs_port *port)
+{
+	/* A change to a slice wires only its own chips, which spares a look at the cube. */
+	struct ocs_slice *user = port->txn && (port->want || port->next) ? port->txn->slice : NULL;
+
+	user = user ?: ocs_port_user(port);
+	ocs.generation++;
+	if (user)
+		user->generation = ocs.generation;
+	if (user && user->conflict)
+		ocs_slice_review_later(user);
+}
+
 /* transaction.c: for handlers */
 bool ocs_txns_include(enum ocs_change change);
 bool ocs_txns_exclude(void);
@@ -193,9 +237,6 @@ int ocs_txn_unwire(struct ocs_txn *txn, const struct ocs_member *member,
 int ocs_txn_submit(struct ocs_txn *txn, struct genl_info *info, int err);
 
 /* transaction.c: for the batches of a switch */
-u16 ocs_txn_goal(const struct ocs_port *a);
-bool ocs_txn_goal_blocked(const struct ocs_port *port);
-bool ocs_txn_holds_still(const struct ocs_port *port);
 bool ocs_txns_wait_for(const struct ocs_switch *sw);
 bool ocs_txns_board(struct ocs_switch *sw);
 void ocs_txns_recall(struct ocs_switch *sw);
