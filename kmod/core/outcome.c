@@ -12,6 +12,7 @@ static u32 next_id;
 
 int ocs_result_add(struct ocs_result *result)
 {
+	result->started = ktime_get();
 	return min(xa_alloc_cyclic(&results, &result->id, result, xa_limit_31b, &next_id,
 				   GFP_KERNEL),
 		   0);
@@ -129,6 +130,7 @@ static int transaction_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	       nla_put_u8(skb, OCS_A_CHANGE, result->change) ||
 	       nla_put_u8(skb, OCS_A_OUTCOME, result->outcome) ||
 	       (result->repeated && nla_put_flag(skb, OCS_A_REPEATED)) ||
+	       (result->duration && nla_put_u32(skb, OCS_A_DURATION, result->duration)) ||
 	       nla_put_u32(skb, OCS_A_ADDED, result->added) ||
 	       nla_put_u32(skb, OCS_A_REMOVED, result->removed) ||
 	       put_faults(skb, OCS_A_FAULT_COUNT, OCS_A_FAULT, &result->faults) ||
@@ -166,6 +168,7 @@ OCS_NL_VIEW(transaction)
 void ocs_result_end(struct ocs_result *result, enum ocs_outcome outcome)
 {
 	result->outcome = outcome;
+	result->duration = clamp_t(s64, ktime_us_delta(ktime_get(), result->started), 1, U32_MAX);
 	ocs_view_notify(&transaction_view, OCS_CMD_TRANSACTION_NTF, result);
 	list_add_tail(&result->ended, &ended);
 	if (++n_ended > KEPT) {

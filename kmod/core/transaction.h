@@ -49,6 +49,8 @@ struct ocs_faults {
  * @repeated: only in the answer to a repeated request
  * @added: circuits to make
  * @removed: circuits to break
+ * @started: when it got its id
+ * @duration: microseconds from then to its end, at least 1; 0 until then
  * @faults: steps that failed
  * @left: steps whose undo failed
  * @unsaved: why the recorder did not save it, or empty
@@ -66,6 +68,8 @@ struct ocs_result {
 	bool repeated;
 	u32 added;
 	u32 removed;
+	ktime_t started;
+	u32 duration;
 	struct ocs_faults faults;
 	struct ocs_faults left;
 	char unsaved[OCS_MAX_TEXT + 1];

@@ -335,6 +335,7 @@ TABLE(state_piece_table,
 
 #define RECORD struct ocs_event
 TABLE(stamp_table,
+	[OCS_A_DURATION] = FIELD(NUMBER, duration),
 	[OCS_A_GENERATION] = FIELD(NUMBER, generation),
 	[OCS_A_LOAD_ID] = FIELD(NUMBER, load_id));
 #undef RECORD

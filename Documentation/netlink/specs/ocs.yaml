@@ -310,6 +310,10 @@ attribute-sets:
       - {name: reading, type: nest, nested-attributes: reading, multi-attr: true}
       - {name: position-x, type: s32, doc: The drive of a mirror in microvolts from rest.}
       - {name: position-y, type: s32, doc: Absent when unknown; like position-x.}
+      -
+        name: duration
+        type: u32
+        doc: Microseconds from the start of a transaction to its end; absent until then.
   -
     name: xyz
     attributes:
@@ -434,7 +438,7 @@ operations:
         reply: &transaction
           attributes: [generation, load-id, transaction-id, change, outcome, pod, slice, slice-id,
                        slice-state, repeated, added, removed, fault-count, fault, left-count,
-                       left, reason]
+                       left, reason, duration]
     -
       name: switch-fence
       doc: Declare an unreachable switch dark.

@@ -301,6 +301,7 @@ enum ocs_event_kind {
 /**
  * struct ocs_event - an event
  * @kind: which member of the union it has, if any
+ * @duration: how long a transaction took, in microseconds; otherwise 0
  * @generation: grows with every change
  * @load_id: differs for each load of the module
  * @transaction: the transaction
@@ -311,6 +312,7 @@ enum ocs_event_kind {
  */
 struct ocs_event {
 	enum ocs_event_kind kind;
+	uint32_t duration;
 	uint64_t generation;
 	uint64_t load_id;
 	union {
