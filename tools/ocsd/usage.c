@@ -1,27 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Where the chips of each pod are, as spans of time in which that does not change. */
 #include "client/internal.h"
+#include "model/capacity.h"
 #include "state.h"
-
-enum kind {
-	FREE,
-	FAILED,
-	DRAINED,
-	STRANDED,
-	FRAGMENTED,
-	HELD,
-	KINDS,
-};
-
-/* What keeps the unused healthy chips of @cube from a slice of whole cubes. */
-static enum kind kind_of(const struct ocs_cube *cube)
-{
-	if (cube->failed | cube->drained)
-		return STRANDED;
-	if (cube->used)
-		return FRAGMENTED;
-	return cube->hold & ~OCS_HOLD_LEFTOVER ? HELD : FREE;
-}
 
 static void add(struct db *db, const char *pod, const char *kind, const char *owner, uint32_t chips)
 {
@@ -34,21 +15,13 @@ static void add(struct db *db, const char *pod, const char *kind, const char *ow
 
 static void add_unused(struct store *store, const char *name)
 {
-	static const char *const kinds[] = { "free",	 "failed",     "drained",
-					     "stranded", "fragmented", "held" };
 	struct ocs_snapshot *pod = store_look(store, OCS_PART_CUBES, name);
-	uint32_t chips[KINDS] = {};
+	uint32_t chips[OCS_CHIP_KINDS] = {};
 
-	for (size_t i = 0; pod && i < pod->n_cubes; i++) {
-		const struct ocs_cube *cube = &pod->cubes[i];
-		uint64_t unused = ocs_all_chips(pod->pod.cube_size) & ~cube->used;
-
-		chips[FAILED] += ocs_popcount(unused & cube->failed);
-		chips[DRAINED] += ocs_popcount(unused & cube->drained);
-		chips[kind_of(cube)] += ocs_popcount(unused & ~(cube->failed | cube->drained));
-	}
-	for (int kind = 0; kind < KINDS; kind++)
-		add(&store->db, name, kinds[kind], NULL, chips[kind]);
+	if (pod)
+		ocs_count_chips(pod, chips);
+	for (int kind = OCS_CHIP_FREE; kind < OCS_CHIP_KINDS; kind++)
+		add(&store->db, name, ocs_chip_kind_name(kind), NULL, chips[kind]);
 	ocs_snapshot_free(pod);
 }
 
