@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Planning and making the moves that free whole cubes. */
 #include "ocsctl.h"
+#include "section.h"
 
 static bool is_exact(const struct ocs_defrag *plan)
 {
@@ -24,56 +25,54 @@ static struct json_object *hosts_json(const struct ocs_snapshot *snapshot,
 	return hosts;
 }
 
-/* A row of a table, or with @moves an element of that array. */
-static void show_move(struct call *call, const struct ocs_relocation *relocation,
-		      struct json_object *moves)
+static struct json_object *list_moves(struct call *call, const struct ocs_defrag *plan,
+				      size_t count)
 {
-	const struct ocs_slice *slice = relocation->slice;
-	char *from = members_text(call->snapshot, &relocation->move.from, 1);
-	char *to = members_text(call->snapshot, &relocation->move.to, 1);
-	const char *const fields[][2] = { { "slice", slice->name },
-					  { "owner", *slice->owner ? slice->owner : NULL },
-					  { "from", from },
-					  { "to", to } };
+	struct section section = begin_section(&call->out);
 
-	if (moves) {
-		struct json_object *entry = append(moves, json_object_new_object());
+	for (const struct ocs_relocation *it = plan->moves; it < plan->moves + count; it++) {
+		char *from = members_text(call->snapshot, &it->move.from, 1);
+		char *to = members_text(call->snapshot, &it->move.to, 1);
 
-		for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-			add_text(entry, fields[i][0], fields[i][1]);
-		add_number(entry, "chips", slice->n_chips);
-		json_object_object_add(entry, "hosts", hosts_json(call->snapshot, relocation));
-	} else {
-		begin_record(&call->out);
-		for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-			put_text(&call->out, fields[i][0], fields[i][1]);
-		put_number(&call->out, "hosts",
-			   ocs_count_hosts(&call->snapshot->pod, &relocation->move.to, 1));
-		end_record(&call->out);
+		begin_row(&section);
+		row_text(&section, "slice", it->slice->name);
+		row_text(&section, "owner", *it->slice->owner ? it->slice->owner : NULL);
+		row_text(&section, "from", from);
+		row_text(&section, "to", to);
+		if (section.rows) {
+			/* As in the moves of a swap. */
+			row_text(&section, "old", from);
+			row_text(&section, "new", to);
+			row_number(&section, "chips", it->slice->n_chips);
+			row_json(&section, "hosts", hosts_json(call->snapshot, it), NULL);
+		} else {
+			row_number(&section, "hosts",
+				   ocs_count_hosts(&call->snapshot->pod, &it->move.to, 1));
+		}
+		end_row(&section);
+		free(from);
+		free(to);
 	}
-	free(from);
-	free(to);
+	return end_section(&section, "nothing to do: found no moves of meshes that free a cube");
 }
 
 static void put_plan(struct call *call, const struct ocs_defrag *plan, size_t moved)
 {
-	struct json_object *moves = must(json_object_new_array());
 	struct json_object *cubes = must(json_object_new_array());
 	struct output *out = &call->out;
 
-	for (size_t i = 0; i < plan->n_moves; i++)
-		show_move(call, &plan->moves[i], moves);
 	for (size_t i = 0; i < plan->n_cubes; i++)
 		append(cubes, json_object_new_uint64(plan->cubes[i]));
 	begin_record(out);
 	put_text(out, "pod", call->snapshot->pod.name);
 	put_number(out, "id", plan->id);
-	put_json(out, "moves", moves);
+	put_json(out, "moves", list_moves(call, plan, plan->n_moves));
 	put_json(out, "freed", cubes);
 	put_flag(out, "exact", is_exact(plan));
 	put_number(out, "most_cubes", plan->most_cubes);
 	put_number(out, "fewest_moves", plan->fewest_moves);
 	put_number(out, "moved", moved);
+	put_flag(out, "dry_run", !call->options[OPT_APPLY] || call->flags & OCS_DRY_RUN);
 	end_record(out);
 }
 
@@ -99,10 +98,7 @@ static void print_plan(struct call *call, const struct ocs_defrag *plan, size_t 
 {
 	bool whole = moved == plan->n_moves;
 
-	begin_list(&call->out);
-	for (size_t i = 0; i < (moved ?: plan->n_moves); i++)
-		show_move(call, &plan->moves[i], NULL);
-	end_list(&call->out, "nothing to do: found no moves of meshes that free a cube");
+	list_moves(call, plan, moved ?: plan->n_moves);
 	if (moved && !whole)
 		return;
 	if (plan->n_moves) {

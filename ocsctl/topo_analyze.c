@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "ocsctl.h"
+#include "section.h"
 
 #define NARROWEST 0.0001
 #define NARROW_ENOUGH 0.01
@@ -139,36 +140,21 @@ static struct json_object *bracket_json(const struct ocs_throughput *throughput)
 	return object;
 }
 
-static struct json_object *curve_json(const struct point *points, int count)
+static struct json_object *list_curve(struct output *out, const struct point *points, int count)
 {
-	struct json_object *curve = must(json_object_new_array());
+	struct section section = begin_section(out);
 
 	for (const struct point *point = points; point < points + count; point++) {
-		struct json_object *object = append(curve, json_object_new_object());
-
-		add_text(object, "kind", failure_names[point->damage.kind]);
-		add_number(object, "failed", point->damage.failed);
-		add_number(object, "of", point->damage.of);
-		add_number(object, "chips", point->chips);
-		json_object_object_add(object, "throughput", bracket_json(&point->throughput));
+		begin_row(&section);
+		row_text(&section, "kind", failure_names[point->damage.kind]);
+		row_number(&section, "failed", point->damage.failed);
+		row_number(&section, "of", point->damage.of);
+		row_number(&section, "chips", point->chips);
+		row_json(&section, "throughput", bracket_json(&point->throughput),
+			 bracket_text(&point->throughput).text);
+		end_row(&section);
 	}
-	return curve;
-}
-
-static void print_curve(struct output *out, const struct point *points, int count)
-{
-	putchar('\n');
-	begin_list(out);
-	for (const struct point *point = points; point < points + count; point++) {
-		begin_record(out);
-		put_text(out, "kind", failure_names[point->damage.kind]);
-		put_number(out, "failed", point->damage.failed);
-		put_number(out, "of", point->damage.of);
-		put_number(out, "chips", point->chips);
-		put_text(out, "throughput", bracket_text(&point->throughput).text);
-		end_record(out);
-	}
-	end_list(out, "nothing can fail");
+	return end_section(&section, "nothing can fail");
 }
 
 static void put_analysis(struct output *out, const struct ocs_graph *graph,
@@ -223,11 +209,13 @@ int topo_analyze(struct call *call)
 	if (!err && n_points >= 0) {
 		begin_record(&call->out);
 		put_analysis(&call->out, graph, &analysis);
-		if (given[OPT_FAILURES])
-			put_json(&call->out, "failures", curve_json(points, n_points));
+		if (given[OPT_FAILURES] && call->out.json)
+			put_json(&call->out, "failures", list_curve(&call->out, points, n_points));
 		end_record(&call->out);
-		if (given[OPT_FAILURES] && !call->out.json)
-			print_curve(&call->out, points, n_points);
+		if (given[OPT_FAILURES] && !call->out.json) {
+			putchar('\n');
+			list_curve(&call->out, points, n_points);
+		}
 	}
 	ocs_graph_free(graph);
 	return n_points < 0 ? n_points : err;

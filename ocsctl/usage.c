@@ -4,6 +4,7 @@
 
 #include "ocsctl.h"
 #include "ocsd/db.h"
+#include "section.h"
 
 #define FEWEST_SAMPLES 24
 #define OVERSIZED_BELOW 0.3
@@ -20,7 +21,6 @@
  * @pod: the pod, or NULL for all
  * @from: the start of the period
  * @to: its end
- * @json: the whole, if it is JSON
  */
 struct report {
 	struct output *out;
@@ -28,63 +28,49 @@ struct report {
 	struct db_value pod;
 	struct db_value from;
 	struct db_value to;
-	struct json_object *json;
 };
 
-/* Returns the array for the section. People get a table instead. */
-static struct json_object *begin_section(struct report *report, const char *key)
-{
-	struct json_object *array = must(json_object_new_array());
-
-	if (!report->out->json) {
-		putchar('\n');
-		begin_list(report->out);
-	}
-	json_object_object_add(report->json, key, array);
-	return array;
-}
-
-static void end_section(struct report *report, const char *if_empty)
+static struct section begin_part(struct report *report)
 {
 	if (!report->out->json)
-		end_list(report->out, if_empty);
+		putchar('\n');
+	return begin_section(report->out);
 }
 
-static struct ocs_text figure(const char *format, double value)
+static void row_hours(struct section *section, double hours)
 {
-	struct ocs_text text = { "-" };
+	char text[32];
 
-	if (!isnan(value))
-		strfromd(text.text, sizeof(text.text), format, value);
-	return text;
+	snprintf(text, sizeof(text), "%.1f", hours);
+	row_figure(section, "chip_hours", hours, text);
 }
 
-static void put_owners(struct report *report)
+static void row_share(struct section *section, const char *key, double share)
 {
-	struct json_object *array = begin_section(report, "owners");
+	char text[32];
+
+	snprintf(text, sizeof(text), "%.1f%%", 100 * share);
+	row_figure(section, key, share, text);
+}
+
+static struct json_object *list_owners(struct report *report)
+{
+	struct section section = begin_part(report);
 	sqlite3_stmt *query = db_query(&report->db,
 				       "SELECT owner, " CHIP_HOURS SPANS
 				       "AND kind = 'used' GROUP BY owner ORDER BY 2 DESC",
 				       report->pod, report->from, report->to);
 
 	while (db_row(&report->db, query)) {
-		const char *owner = *db_text(query, 0) ? db_text(query, 0) : NULL;
-		struct json_object *row = append(array, json_object_new_object());
-		double hours = sqlite3_column_double(query, 1);
-
-		add_text(row, "owner", owner);
-		add_figure(row, "chip_hours", hours);
-		if (report->out->json)
-			continue;
-		begin_record(report->out);
-		put_text(report->out, "owner", owner);
-		put_text(report->out, "chip_hours", figure("%.1f", hours).text);
-		end_record(report->out);
+		begin_row(&section);
+		row_text(&section, "owner", *db_text(query, 0) ? db_text(query, 0) : NULL);
+		row_hours(&section, sqlite3_column_double(query, 1));
+		end_row(&section);
 	}
-	end_section(report, "no slice ran");
+	return end_section(&section, "no slice ran");
 }
 
-static void put_capacity(struct report *report)
+static struct json_object *list_capacity(struct report *report)
 {
 	static const char *const kinds[][2] = {
 		{ "used", "in slices" },
@@ -95,7 +81,7 @@ static void put_capacity(struct report *report)
 		{ "fragmented", "fragmentation: free, in a split cube" },
 		{ "held", "behind a foreign circuit or a bad port" },
 	};
-	struct json_object *array = begin_section(report, "capacity");
+	struct section section = begin_part(report);
 	double hours[ARRAY_SIZE(kinds)] = {}, all = 0;
 	sqlite3_stmt *query = db_query(&report->db,
 				       "SELECT kind, " CHIP_HOURS SPANS "GROUP BY kind",
@@ -108,22 +94,14 @@ static void put_capacity(struct report *report)
 		all += sqlite3_column_double(query, 1);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		struct json_object *row = append(array, json_object_new_object());
-		double share = all > 0 ? hours[i] / all : NAN;
-
-		add_text(row, "kind", kinds[i][0]);
-		add_figure(row, "chip_hours", hours[i]);
-		add_figure(row, "share", share);
-		if (report->out->json)
-			continue;
-		begin_record(report->out);
-		put_text(report->out, "chips", kinds[i][0]);
-		put_text(report->out, "chip_hours", figure("%.1f", hours[i]).text);
-		put_text(report->out, "percent", figure("%.1f", 100 * share).text);
-		put_text(report->out, "meaning", kinds[i][1]);
-		end_record(report->out);
+		begin_row(&section);
+		row_text(&section, "kind", kinds[i][0]);
+		row_hours(&section, hours[i]);
+		row_share(&section, "share", all > 0 ? hours[i] / all : NAN);
+		row_text(&section, "meaning", kinds[i][1]);
+		end_row(&section);
 	}
-	end_section(report, "");
+	return end_section(&section, "");
 }
 
 static const char *flag_of(int samples, double p95, double peak)
@@ -138,9 +116,9 @@ static const char *flag_of(int samples, double p95, double peak)
 }
 
 /* The percentile is by nearest rank: the sample at ceil(0.95 n). */
-static void put_slices(struct report *report)
+static struct json_object *list_slices(struct report *report)
 {
-	struct json_object *array = begin_section(report, "slices");
+	struct section section = begin_part(report);
 	sqlite3_stmt *query =
 		db_query(&report->db,
 			 "WITH ranked AS (SELECT slice, share, count(*) OVER (PARTITION BY slice) AS n, "
@@ -152,27 +130,19 @@ static void put_slices(struct report *report)
 			 report->pod, report->from, report->to, NUMBER(LOAD_HOURS));
 
 	while (db_row(&report->db, query)) {
-		struct json_object *row = append(array, json_object_new_object());
 		int samples = sqlite3_column_int(query, 1);
 		double p95 = samples < FEWEST_SAMPLES ? NAN : sqlite3_column_double(query, 2);
 		double peak = samples ? sqlite3_column_double(query, 3) : NAN;
 
-		add_text(row, "slice", db_text(query, 0));
-		add_number(row, "samples", samples);
-		add_figure(row, "p95", p95);
-		add_figure(row, "peak", peak);
-		add_text(row, "flag", flag_of(samples, p95, peak));
-		if (report->out->json)
-			continue;
-		begin_record(report->out);
-		put_text(report->out, "slice", db_text(query, 0));
-		put_number(report->out, "samples", samples);
-		put_text(report->out, "p95_percent", figure("%.1f", 100 * p95).text);
-		put_text(report->out, "peak_percent", figure("%.1f", 100 * peak).text);
-		put_text(report->out, "flag", flag_of(samples, p95, peak));
-		end_record(report->out);
+		begin_row(&section);
+		row_text(&section, "slice", db_text(query, 0));
+		row_number(&section, "samples", samples);
+		row_share(&section, "p95", p95);
+		row_share(&section, "peak", peak);
+		row_text(&section, "flag", flag_of(samples, p95, peak));
+		end_row(&section);
 	}
-	end_section(report, "no slices");
+	return end_section(&section, "no slices");
 }
 
 /* A copy in memory, so that a reader who is slow to take the output holds no lock on the file. */
@@ -189,27 +159,32 @@ static void copy_rows(struct report *report)
 static int report_usage(struct call *call, struct report *report)
 {
 	const char *pod = call->options[OPT_POD];
+	struct json_object *owners, *capacity, *slices;
 	struct output *out = &call->out;
 	struct db *db = &report->db;
 
 	copy_rows(report);
 	if (pod && !db_number(db, db_query(db, "SELECT count(*) FROM usage")) && !db->err)
 		return fail(call, -ENOENT, "ocsd has no record of a pod '%.80s' in that time", pod);
-	if (!out->json && !db->err)
+	if (db->err)
+		return db_status(db, &call->error);
+	if (!out->json)
 		printf("usage in the last %s\n", call->options[OPT_SINCE] ?: "7d");
-	if (!db->err) {
-		put_owners(report);
-		put_capacity(report);
-		put_slices(report);
-	}
+	owners = list_owners(report);
+	capacity = list_capacity(report);
+	slices = list_slices(report);
 	if (out->json && !db->err) {
 		begin_record(out);
 		put_time(out, "from", report->from.number);
 		put_time(out, "to", report->to.number);
-		json_object_object_foreach(report->json, key, section)
-			put_json(out, key, json_object_get(section));
+		put_json(out, "owners", json_object_get(owners));
+		put_json(out, "capacity", json_object_get(capacity));
+		put_json(out, "slices", json_object_get(slices));
 		end_record(out);
 	}
+	json_object_put(owners);
+	json_object_put(capacity);
+	json_object_put(slices);
 	return db_status(db, &call->error);
 }
 
@@ -224,9 +199,7 @@ static int pod_usage(struct call *call)
 		return err;
 	report.from = NUMBER(length < now ? now - length : 0);
 	report.to = NUMBER(now);
-	report.json = must(json_object_new_object());
 	err = open_state(call, &report.db) ?: report_usage(call, &report);
-	json_object_put(report.json);
 	db_close(&report.db);
 	return err;
 }
