@@ -127,20 +127,57 @@ static void see_report(struct ocs_survey *survey, struct ocs_sight *sights,
 		sights[rx].peer = ocs_cable_tx(map, ocs_cable_at(map, report->link.peer));
 }
 
+/* The fibre that @report hears, or 0 if it hears none or has no time. */
+static uint32_t dated_peer(const struct ocs_portmap *map, const struct ocs_neighbour *report)
+{
+	if (!report->time || report->heard != OCS_HEARD_PEER)
+		return 0;
+	return ocs_cable_tx(map, ocs_cable_at(map, report->link.peer));
+}
+
+/*
+ * A link end that is in no circuit keeps its last report after a repair, as no mirror of its own
+ * moves and lldpd lists only interfaces that hear someone. But a fibre is heard in one place, so
+ * that report is out of date once another end has heard the same fibre.
+ */
+static int see_reports(struct ocs_survey *survey, const struct ocs_snapshot *snapshot,
+		       struct ocs_sight *sights, struct ocs_error *error)
+{
+	const struct ocs_neighbour *r, *end = snapshot->neighbours + snapshot->n_neighbours;
+	const struct ocs_portmap *map = &survey->map;
+	uint64_t *last_heard = calloc(map->count, sizeof(*last_heard));
+
+	if (!last_heard)
+		return ocs_no_memory(error);
+	for (r = snapshot->neighbours; r < end; r++) {
+		uint32_t fibre = dated_peer(map, r);
+
+		if (fibre)
+			last_heard[fibre] = MAX(last_heard[fibre], r->time);
+	}
+	for (r = snapshot->neighbours; r < end; r++)
+		if (r->time >= last_heard[dated_peer(map, r)] ||
+		    sights[ocs_cable_rx(map, ocs_cable_at(map, r->link.end))].partner)
+			see_report(survey, sights, r);
+	free(last_heard);
+	return 0;
+}
+
 int ocs_survey_add(struct ocs_survey *survey, const struct ocs_snapshot *snapshot,
 		   struct ocs_error *error)
 {
 	struct ocs_sight *sights = calloc(survey->map.count, sizeof(*sights));
+	int err;
 
 	if (!sights)
 		return ocs_no_memory(error);
 	survey->sights[survey->n_settings++] = sights;
 	for (size_t i = 0; i < snapshot->n_circuits; i++)
 		see_circuit(survey, snapshot, sights, &snapshot->circuits[i]);
-	for (size_t i = 0; i < snapshot->n_neighbours; i++)
-		see_report(survey, sights, &snapshot->neighbours[i]);
-	ocs_compare_circuits(survey, snapshot);
-	return 0;
+	err = see_reports(survey, snapshot, sights, error);
+	if (!err)
+		ocs_compare_circuits(survey, snapshot);
+	return err;
 }
 
 /* The evidence that one setting has for the circuit at socket @a. */

@@ -148,6 +148,29 @@ static void missing_evidence_fails_only_if_required(void **state)
 	tear_down(&bench);
 }
 
+static void a_free_end_does_not_accuse_a_slice_after_the_repair(void **state)
+{
+	const struct ocs_end sender = { .cube = 0, .dir = OCS_DIR_X_MINUS };
+	struct ocs_neighbour report = { .link = { { 1, 3, OCS_DIR_X_PLUS }, sender },
+					.heard = OCS_HEARD_PEER,
+					.time = 2000 };
+	struct bench bench;
+
+	set_up(&bench, "2d", 2, "4x4");
+	*OCS_PUSH(bench.pod->neighbours, bench.pod->n_neighbours) = report;
+	assert_int_equal(faults(&bench, 0), 1);
+	assert_string_equal(bench.verdict.findings->kind, "crossed");
+
+	/* What the right end heard before the fibres were crossed clears nothing. */
+	report.link.end.cube = 0;
+	report.time = 1000;
+	*OCS_PUSH(bench.pod->neighbours, bench.pod->n_neighbours) = report;
+	assert_int_equal(faults(&bench, 0), 1);
+	bench.pod->neighbours[1].time = 3000;
+	assert_int_equal(faults(&bench, 0), 0);
+	tear_down(&bench);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -156,6 +179,7 @@ int main(void)
 		cmocka_unit_test(a_plain_torus_does_not_pass_as_twisted),
 		cmocka_unit_test(a_circuit_on_a_mesh_is_a_fault),
 		cmocka_unit_test(missing_evidence_fails_only_if_required),
+		cmocka_unit_test(a_free_end_does_not_accuse_a_slice_after_the_repair),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
