@@ -10,6 +10,7 @@ static const char *const kinds[] = {
 	[OCS_KIND_SWITCH_UNREACHABLE] = "switch-unreachable",
 	[OCS_KIND_CHIP_FAILED] = "chip-failed",
 	[OCS_KIND_UNBUILT] = "unbuilt",
+	[OCS_KIND_CONFLICT] = "conflict",
 	[OCS_KIND_LAYOUT] = "layout",
 	[OCS_KIND_DISCONNECTED] = "disconnected",
 	[OCS_KIND_MIRROR] = "mirror",

@@ -118,6 +118,11 @@ static void want_slice(struct check *check)
 		    *rank_slot(check, c->end.cube, c->end.chip))
 			ocs_survey_include(&check->survey, c);
 
+	/* Following the advice of the other findings would break the links that are in use. */
+	if (check->slice->conflict)
+		ocs_find(&check->survey, OCS_KIND_CONFLICT, NULL, 0,
+			 "its saved state is older than the switches, and a job may be using the circuits that differ; read 'slice show %s' before you change any",
+			 check->slice->name);
 	if (check->slice->unbuilt)
 		ocs_find(&check->survey, OCS_KIND_UNBUILT, NULL, 0,
 			 "its creation failed and could not be undone; delete it");

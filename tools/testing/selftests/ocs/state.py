@@ -168,7 +168,7 @@ def test_a_file_older_than_the_switches_moves_nothing():
             equal([(s["name"], s["state"], s["conflict"]) for s in get("slice list")],
                   [("kept", "active", False), ("swapped", "failed", True)])
         contains(run("slice show swapped"), "another circuit is in the way", "older than")
-        run("slice verify swapped", status=3)
+        equal(get("slice verify swapped", status=3)["faults"][0]["kind"], "conflict")
         contains(run("slice swap swapped c1", status=1), "conflict")
         run("switch sync ocs0")
         run("slice delete swapped")
