@@ -39,7 +39,7 @@ int ocs_recorder_admit(struct genl_info *info)
 
 	if (state == OCS_RECORDER_STATE_AWAY)
 		return ocs_refuse(extack, NULL, -ENOTCONN,
-				  "ocsd is not running, so the change could not be saved");
+				  "ocsd is not running, so nothing was changed; start it");
 	if (state == OCS_RECORDER_STATE_RESTORING && (!info || info->snd_portid != recorder))
 		return ocs_refuse(extack, NULL, -ENOTCONN, "ocsd is still restoring the state");
 	if (ocs_txns_exclude())
