@@ -18,6 +18,12 @@ static void put_switch(struct output *out, const struct ocs_switch *sw)
 	put_decibels(out, "loss_budget", sw->loss_budget);
 }
 
+static int compare_names(const void *one, const void *other)
+{
+	return strverscmp(((const struct ocs_switch *)one)->name,
+			  ((const struct ocs_switch *)other)->name);
+}
+
 static int switch_list(struct call *call)
 {
 	bool chosen[OCS_MAX_SWITCHES];
@@ -27,6 +33,10 @@ static int switch_list(struct call *call)
 		err = take(call, (struct ocs_query){ .parts = OCS_PART_SWITCHES });
 	if (err)
 		return err;
+	/* The ids of network switches follow the order in which they first answered. */
+	if (call->snapshot->n_switches)
+		qsort(call->snapshot->switches, call->snapshot->n_switches,
+		      sizeof(*call->snapshot->switches), compare_names);
 	begin_list(&call->out);
 	for (size_t i = 0; i < call->snapshot->n_switches; i++) {
 		if (!chosen[call->snapshot->switches[i].id])
