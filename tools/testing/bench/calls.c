@@ -34,7 +34,8 @@ static int graph_create(void)
 {
 	const struct ocs_request request = { .name = word[0],
 					     .chips = strtoul(word[1], NULL, 10),
-					     .design.seed = strtoul(word[2], NULL, 10) };
+					     .design.seed = strtoul(word[2], NULL, 10),
+					     .design.steps = 1 };
 
 	return ocs_slice_create(client, &request, &result, &error);
 }
@@ -301,15 +302,22 @@ static int sim_repair(void)
  * @parts: what to take a snapshot of first
  * @of: what the next word narrows that snapshot to
  */
-static const struct verb {
+struct verb {
 	const char *name;
 	int (*run)(void);
 	unsigned int parts;
-	enum { OF_ALL, OF_SLICE, OF_SWITCH } of;
-} verbs[] = {
+	enum {
+		OF_ALL,
+		OF_SLICE,
+		OF_SWITCH
+	} of;
+};
+
+static const struct verb verbs[] = {
 	{ .name = "slice-create", slice_create },
 	{ .name = "graph-create", graph_create },
-	{ .name = "links-create", links_create,
+	{ .name = "links-create",
+	  links_create,
 	  OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_HOSTS },
 	{ .name = "slice-swap", slice_swap },
 	{ .name = "slice-resize", slice_resize },
@@ -321,7 +329,8 @@ static const struct verb {
 	{ .name = "slice-links", slice_links, WIRED, OF_SLICE },
 	{ .name = "slice-routes", slice_routes, WIRED | OCS_PART_CIRCUITS, OF_SLICE },
 	{ .name = "slice-verify", slice_verify },
-	{ .name = "slice-adopt", slice_adopt,
+	{ .name = "slice-adopt",
+	  slice_adopt,
 	  OCS_PART_CUBES | OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_CIRCUITS },
 	{ .name = "chip-list", .parts = OCS_PART_MARKS },
 	{ .name = "chip-mark", chip_mark, OCS_PART_POD },
@@ -381,10 +390,10 @@ static int run(const struct verb *verb)
 
 static void serve(char *line)
 {
-	const char *name = strsep(&line, " \n");
+	const char *name = strsep(&line, "\n ");
 
 	for (int i = 0; i < MAX_WORDS; i++)
-		word[i] = line && *line ? strsep(&line, " \n") : NULL;
+		word[i] = line && *line ? strsep(&line, "\n ") : NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++) {
 		if (!strcmp(verbs[i].name, name)) {
 			double start = now_ms();

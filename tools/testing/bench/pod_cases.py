@@ -155,8 +155,11 @@ def replace(bench: Bench, scene: Scene) -> None:
                   for old, new in (ports, ports[::-1])), runs=2)
 
 
-def check(bench: Bench, scene: Scene) -> None:
+def audit(bench: Bench) -> None:
     bench.each(Step("pod audit", "pod audit", "pod-audit", bulk=True))
+
+
+def report(bench: Bench, scene: Scene) -> None:
     path, links = scene.reports()
     bench.each(Step("link report", f"link report {path}", f"link-report {path}",
                     do("neighbour-set", link=links), bulk=True),

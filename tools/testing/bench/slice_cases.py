@@ -79,16 +79,18 @@ def small(bench: Bench, scene: Scene) -> None:
     torus = create("slice create, 2 cubes", [side, side, 2 * side])
     bench.cycle(torus, DELETE._replace(label="slice delete, 2 cubes"))
     bench.prepare(torus)
-    bench.each(Step("slice verify, 2 cubes", "slice verify s", "slice-verify s"),
-               Step("slice routes, 2 cubes", f"slice routes s --for c{cube}", "slice-routes s"))
+    bench.each(Step("slice verify, 2 cubes", "slice verify s", "slice-verify s"))
+    bench.prepare(DELETE, create("", [side if side == 1 else 2 * side, 2 * side, 2 * side]))
+    bench.each(Step("slice routes, a few cubes", f"slice routes s --for c{cube}/h0",
+                    "slice-routes s"))
     bench.prepare(DELETE)
 
 
 def graph(bench: Bench, scene: Scene) -> None:
-    """It has a sixteenth of the pod, or on the lab a quarter."""
+    """It has a sixteenth of the pod, or on the lab a quarter. 'topo' times longer searches."""
     chips = max(scene.pod.cubes * scene.pod.side ** 3 // 16, 4)
     make = Step("slice create, a graph",
-                f"slice create s --chips {chips} --topology graph --seed {scene.seed}",
+                f"slice create s --chips {chips} --topology graph --seed {scene.seed} --steps 1",
                 f"graph-create s {chips} {scene.seed}", bulk=True)
     bench.cycle(make, DELETE)
     bench.prepare(make)

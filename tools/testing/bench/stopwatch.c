@@ -44,7 +44,7 @@ static void run(char *line, int null, double *start)
 	long kib = 0;
 	int status;
 
-	while (count < MAX_WORDS && (word = strsep(&line, " \n")))
+	while (count < MAX_WORDS && (word = strsep(&line, "\n ")))
 		words[count++] = *word && strcmp(word, "&") ? word : NULL;
 	for (size_t i = 0; i < count; i++) {
 		if (words[i])
