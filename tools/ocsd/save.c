@@ -259,19 +259,30 @@ void save_provided_pod(struct store *store, const char *name)
 	store_commit_or_warn(store, "the firmware's pod");
 }
 
+/* An empty @sw stands for any switch. */
+static bool has_doubts(struct db *db, const char *sw)
+{
+	sqlite3_stmt *query = db_query(db,
+				       "SELECT count(*) FROM pairs WHERE slice = 0 AND piece = ?1 "
+				       "AND switch = coalesce(?2, switch)",
+				       NUMBER(OCS_PIECE_DOUBTS), TEXT(sw));
+
+	return db_number(db, query);
+}
+
 bool save_doubts(struct store *store)
 {
-	static const char in_doubt[] = "SELECT count(*) FROM pairs WHERE slice = 0 AND piece = ?";
 	struct db *db = &store->db;
 	struct ocs_snapshot *all;
 	bool left;
 
 	db_begin(db);
-	left = db_number(db, db_query(db, in_doubt, NUMBER(OCS_PIECE_DOUBTS)));
-	all = left ? store_look(store, OCS_PART_SWITCHES, NULL) : NULL;
+	all = has_doubts(db, "") ? store_look(store, OCS_PART_SWITCHES, NULL) : NULL;
 	for (size_t i = 0; all && i < all->n_switches; i++)
-		save_pieces(&(struct saving){ .store = store }, NULL, all->switches[i].name);
+		if (has_doubts(db, all->switches[i].name))
+			save_pieces(&(struct saving){ .store = store }, NULL,
+				    all->switches[i].name);
 	ocs_snapshot_free(all);
-	left = db_number(db, db_query(db, in_doubt, NUMBER(OCS_PIECE_DOUBTS)));
+	left = has_doubts(db, "");
 	return store_commit_or_warn(store, "which circuits are in doubt") || left;
 }
