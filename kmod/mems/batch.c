@@ -2,9 +2,6 @@
 /* A batch as moves of the mirrors: break, make, tune, and take back what stayed dark. */
 #include "mems.h"
 
-/* With the 18 of tuning, a new path takes 24 readings. */
-#define READINGS_AFTER_OP 3
-#define READINGS_IN_READ_BACK 8
 /* One miss may be the fault of the other mirror. */
 #define MISSES_TO_FAIL 2
 
@@ -203,57 +200,6 @@ static void do_ops(struct mems *mems, struct ocs_batch *batch)
 		mems_file_write(array, mems->file);
 }
 
-static s32 mean_power(struct mems_array *array, const struct mems_mirror *mirror, int count)
-{
-	s32 sum = 0, power;
-
-	for (int i = 0; i < count; i++) {
-		if (!mirror->monitor || mems_io_power(array, mirror, &power))
-			return OCS_UNKNOWN;
-		sum += power;
-	}
-	return sum / count;
-}
-
-static struct ocs_reading *reading_of(struct ocs_batch *batch, const struct mems_mirror *mirror)
-{
-	return &batch->readings[mirror->side][mirror->number - 1];
-}
-
-static void describe(struct ocs_batch *batch, const struct mems_mirror *mirror)
-{
-	struct ocs_reading *reading = reading_of(batch, mirror);
-
-	reading->peer = mirror->peer ? mirror->peer->number : 0;
-	reading->blocked = mirror->blocked;
-	reading->failed = mirror->failed || mirror->err;
-	reading->unknown = mirror->unknown;
-	reading->has_position = mirror->placed;
-	memcpy(reading->position, mirror->at, sizeof(reading->position));
-}
-
-static void read_path(struct mems_array *array, struct ocs_batch *batch,
-		      const struct mems_mirror *a, int count)
-{
-	struct ocs_reading *in = reading_of(batch, a), *out = reading_of(batch, a->peer);
-
-	in->power = mean_power(array, a, count);
-	out->power = mean_power(array, a->peer, count);
-	if (in->power >= OCS_DARK_POWER && out->power >= OCS_DARK_POWER)
-		in->loss = max(in->power - out->power, 0);
-}
-
-/* The DACs are not read again: only this driver writes them, and it knows of each failure. */
-static void read_all(struct mems_array *array, struct ocs_batch *batch)
-{
-	mems_for_each_mirror(mirror, array) {
-		if (!mirror->peer)
-			reading_of(batch, mirror)->power = mean_power(array, mirror, 1);
-		else if (mirror->side == OCS_SIDE_A)
-			read_path(array, batch, mirror, READINGS_IN_READ_BACK);
-	}
-}
-
 void mems_run_batch(struct mems *mems, struct ocs_batch *batch)
 {
 	struct mems_array *array = &mems->array;
@@ -261,18 +207,15 @@ void mems_run_batch(struct mems *mems, struct ocs_batch *batch)
 	/* An op that is left untouched has failed. */
 	if (batch->n_ops && !mems_power_up(mems))
 		do_ops(mems, batch);
-
-	mems_for_each_mirror(mirror, array)
-		describe(batch, mirror);
+	mems_describe_ports(array, batch);
 	if (batch->read_all) {
-		read_all(array, batch);
+		mems_read_all(mems, batch);
 		return;
 	}
 	mems_for_each_op(op, batch) {
 		const struct mems_mirror *mirror = port_of(array, op);
 
 		if (mirror->peer)
-			read_path(array, batch, mirror->side ? mirror->peer : mirror,
-				  READINGS_AFTER_OP);
+			mems_read_new_path(mems, batch, mirror->side ? mirror->peer : mirror);
 	}
 }

@@ -61,7 +61,7 @@ static void track_work(struct work_struct *work)
 	bool changed;
 
 	mutex_lock(&mems->lock);
-	changed = READ_ONCE(mems->track_ms) && mems_track(&mems->array);
+	changed = READ_ONCE(mems->track_ms) && (mems_track(&mems->array) || mems->owes_loss);
 	mutex_unlock(&mems->lock);
 	if (changed)
 		ocs_switch_changed(mems->core);

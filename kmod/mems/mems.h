@@ -23,11 +23,14 @@
  * @monitor_zero: the microvolts of a monitor at 0 dBm
  * @monitor_slope: and for each dB more; 0 if there are no monitors
  * @loss_budget: see struct ocs_switch_info
+ * @noise: the mean difference between two readings of one light, in 256ths of a thousandth of a dB
+ * @n_noise: how many such differences it stands for
+ * @owes_loss: the loss of a new path was too rough to report
  * @test_port: a B port with no fibre, or NULL
  * @supplier: the last IIO provider that @dev was linked to
  * @enable: the line that switches the high voltage on, or NULL
  * @live: the high voltage is on
- * @lock: guards the mirrors, @file and @live, and is held while the hardware is used
+ * @lock: guards the mirrors and all else that changes, and is held while the hardware is used
  * @track_ms: between two steps of the tracker, or 0 for none
  * @tracker: takes those steps
  */
@@ -42,6 +45,9 @@ struct mems {
 	s32 monitor_zero;
 	s32 monitor_slope;
 	s32 loss_budget;
+	s32 noise;
+	u32 n_noise;
+	bool owes_loss;
 	struct mems_mirror *test_port;
 	struct device *supplier;
 	struct gpio_desc *enable;
@@ -65,6 +71,11 @@ int mems_check_sharing(struct mems *mems);
 /* enable.c */
 int mems_get_enable(struct mems *mems);
 int mems_power_up(struct mems *mems);
+
+/* reading.c */
+void mems_describe_ports(const struct mems_array *array, struct ocs_batch *batch);
+void mems_read_new_path(struct mems *mems, struct ocs_batch *batch, const struct mems_mirror *a);
+void mems_read_all(struct mems *mems, struct ocs_batch *batch);
 
 /* batch.c */
 void mems_run_batch(struct mems *mems, struct ocs_batch *batch);

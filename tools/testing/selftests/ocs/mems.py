@@ -38,7 +38,7 @@ def good_paths(board):
 def test_paths_tune_in_24_readings_and_hold_under_drift():
     size, rounds, steps = (16, 1, 100) if ctl.SLOW else (136, 3 * SOAK, 100 * SOAK)
     shuffle, good, starts = random.Random(SEED), 0, []
-    # With this much noise the measured loss is too rough to hold against a budget.
+    # With this much noise, holding a loss against a budget takes further readings.
     with plugged(size, f"noise=500 seed={SEED} change=ocs,loss-budget-millidb") as board:
         load_ring(size)
         for _ in range(rounds):
@@ -70,6 +70,21 @@ def test_paths_tune_in_24_readings_and_hold_under_drift():
               f"{size * len(looks)} were good, and never fewer than {min(looks)}")
         assert sum(looks) >= 0.99 * size * len(looks)
         board.check_clean()
+
+
+def test_noise_is_no_rise_in_loss_and_drift_is():
+    size = 8 if BRIEF else 48
+    for budget in "change=ocs,loss-budget-millidb", "":
+        with plugged(size, f"noise=600 seed={SEED} {budget}") as board:
+            load_ring(size)
+            join_ring(list(range(size)))
+            board.track(1)
+            eventually(lambda: all(port["loss"] for name, port in ports().items() if "A" in name))
+            board.track(0)
+            for _ in range(3):
+                equal(get("slice verify ring --require light")["faults"], [])
+            board.set("control", "drift 250")
+            run("slice verify ring", status=3)
 
 
 def test_tracking_wins_back_what_drift_took():
