@@ -44,7 +44,18 @@ bool ocs_starts_with(const struct ocs_file *file, char bracket);
 int ocs_json_read(const struct ocs_file *file, uint32_t max_mib, struct json_object **root,
 		  struct ocs_error *error);
 
+#define OCS_MAX_WORDS 6
+
+/* @words has the first %OCS_MAX_WORDS of the @count, which is not 0. */
+typedef int (*ocs_words_fn)(void *data, char **words, size_t count, uint32_t line);
+
+/* words.c. An error of @take goes in @error, and gets its place here. */
+int ocs_words_read(const struct ocs_file *file, ocs_words_fn take, void *data,
+		   struct ocs_error *error);
+
 #define OCS_MAX_COLUMNS 16
+/* A header is on one of these first lines. */
+#define OCS_MAX_TITLE_LINES 100
 
 /**
  * struct ocs_sheet - a kind of CSV file

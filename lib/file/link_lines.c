@@ -2,45 +2,15 @@
 /* A link a line, with no header that CSV would know: as people type it, and as tables print it. */
 #include "links.h"
 
-#define LINE_SIZE 512
-#define MAX_WORDS 6
-#define GAPS " \t,;"
-
-/* Drops quotes and comments, and makes a gap of each mark that joins two ends. */
-static void clean(char *line)
-{
-	static const char *const gaps[] = { "<->",	   "<=>",	   "->",
-					    "\xc2\xa0",	   "\xe2\x80\x93", "\xe2\x86\x94",
-					    "\xe2\x86\x92" };
-	char *to = line;
-
-	for (const char *from = line; *from && *from != '#'; from++)
-		if (*from != '"')
-			*to++ = *from;
-	*to = '\0';
-	for (size_t i = 0; i < ARRAY_SIZE(gaps); i++)
-		for (char *at = line; (at = strstr(at, gaps[i]));)
-			memset(at, ' ', strlen(gaps[i]));
-}
-
-static size_t split(char *line, char **words)
-{
-	size_t count = 0;
-
-	for (char *word; count < MAX_WORDS && (word = strsep(&line, GAPS));)
-		if (word[strspn(word, "-=")])
-			words[count++] = word;
-	return count;
-}
-
 /* The header of "slice links" or of two columns, and the frame of a Graphviz file. */
 static bool says_nothing(const struct ocs_wish_list *list, char **words, size_t count)
 {
-	if (!count || (count == 1 && strchr("{}", **words) && !words[0][1]))
+	if (count == 1 && strchr("{}", **words) && !words[0][1])
 		return true;
 	if (ocs_find_host(&list->roster, *words))
 		return false;
-	if (ocs_is_one_of(*words, "graph strict") && strchr(words[count - 1], '{'))
+	if (ocs_is_one_of(*words, "graph strict") &&
+	    strchr(words[MIN(count, OCS_MAX_WORDS) - 1], '{'))
 		return true;
 	return count > 1 && ocs_is_one_of(*words, "host") &&
 	       ocs_is_one_of(words[1], "interface peer peerhost host");
@@ -58,14 +28,11 @@ static void split_end(char *word, const char **cells)
 	}
 }
 
-static int take_line(struct ocs_wish_list *list, char *text, uint32_t line)
+static int take_line(void *data, char **words, size_t count, uint32_t line)
 {
 	const char *cells[2 * OCS_END_CELLS] = { "", "", "", "", "", "", "", "" };
-	char *words[MAX_WORDS];
-	size_t count;
+	struct ocs_wish_list *list = data;
 
-	clean(text);
-	count = split(text, words);
 	if (says_nothing(list, words, count))
 		return 0;
 	if (count == 5 && ocs_is_one_of(words[4], "copper optical"))
@@ -88,24 +55,26 @@ static int take_line(struct ocs_wish_list *list, char *text, uint32_t line)
 
 int ocs_link_lines_read(struct ocs_wish_list *list)
 {
+	return ocs_words_read(list->file, take_line, list, list->error);
+}
+
+static int stop_at_link(void *data, char **words, size_t count, uint32_t line)
+{
+	struct ocs_wish_list *list = data;
+
+	take_line(list, words, count, line);
+	return list->count || line >= OCS_MAX_TITLE_LINES ? -ECANCELED : 0;
+}
+
+size_t ocs_link_lines_start(struct ocs_wish_list *list)
+{
 	const char *at = list->file->data, *end = at + list->file->size;
-	uint32_t line = 0;
-	int err = 0;
 
-	for (const char *next; at < end && !err; at = next) {
-		char text[LINE_SIZE];
-		size_t length;
-
-		next = ocs_next_line(at, end);
-		length = MIN((size_t)(next - at), sizeof(text) - 1);
-		memcpy(text, at, length);
-		text[length] = '\0';
-		text[strcspn(text, "\r\n")] = '\0';
-		line++;
-		if (strlen(text) == sizeof(text) - 1 && !strchr(text, '#'))
-			err = ocs_invalid(list->error, "the line is too long");
-		else
-			err = take_line(list, text, line);
-	}
-	return ocs_at(err, list->file->name, line, list->error);
+	ocs_words_read(list->file, stop_at_link, list, list->error);
+	if (!list->count)
+		return list->file->size;
+	list->count = 0;
+	for (uint32_t line = 1; line < list->wishes->line; line++)
+		at = ocs_next_line(at, end);
+	return at - list->file->data;
 }

@@ -76,19 +76,16 @@ int ocs_wish_add(struct ocs_wish_list *list, const char *const *cells, uint32_t 
 	return 0;
 }
 
-#define HEADINGS "host device node server from source src devicea sideadevice anode"
-#define PEER_HEADINGS "peer peerhost peerdevice to target destination dst deviceb sidebdevice znode"
-#define SHORT_HEADINGS "a hosta host1 nodea node1 servera server1"
-#define SHORT_PEER_HEADINGS "b hostb host2 nodeb node2 serverb server2"
-
 static const char *const columns[2 * OCS_END_CELLS] = {
 	[OCS_CELL_CUBE] = "cube",
-	[OCS_CELL_HOST] = HEADINGS " " SHORT_HEADINGS,
+	[OCS_CELL_HOST] =
+		"host device node server from source src devicea sideadevice anode a hosta host1 nodea node1 servera server1",
 	[OCS_CELL_CHIP] = "chip chipa chip1",
 	[OCS_CELL_INTERFACE] =
 		"interface dir direction port interfacea interface1 porta port1 frominterface fromport sourceinterface sourceport srcport terminationa sideaname aport",
 	[PEER + OCS_CELL_CUBE] = "peercube",
-	[PEER + OCS_CELL_HOST] = PEER_HEADINGS " " SHORT_PEER_HEADINGS,
+	[PEER + OCS_CELL_HOST] =
+		"peer peerhost peerdevice to target destination dst deviceb sidebdevice znode b hostb host2 nodeb node2 serverb server2",
 	[PEER + OCS_CELL_CHIP] = "peerchip chipb chip2",
 	[PEER + OCS_CELL_INTERFACE] =
 		"peerinterface peerdir peerdirection peerport interfaceb interface2 portb port2 tointerface toport targetinterface targetport dstport terminationb sidebname zport",
@@ -136,25 +133,24 @@ static int read_json(struct ocs_wish_list *list)
 	return err;
 }
 
+static int stop(void *list, const char *const *cells, uint32_t found, uint32_t line)
+{
+	return -ECANCELED;
+}
+
 static int read_wishes(struct ocs_wish_list *list)
 {
-	struct ocs_sheet sheet = { columns, ARRAY_SIZE(columns), is_header, NULL, take_row };
-	const struct ocs_file *file = list->file;
-	const char *plain[ARRAY_SIZE(columns)];
-	int err;
+	struct ocs_sheet sheet = { columns, ARRAY_SIZE(columns), is_header, NULL, stop };
+	struct ocs_file top = *list->file;
 
-	if (ocs_starts_with(file, '['))
+	if (ocs_starts_with(&top, '['))
 		return read_json(list);
-	/* Where servers have such names, "node1,node2" is a link and no header. */
-	memcpy(plain, columns, sizeof(plain));
-	plain[OCS_CELL_HOST] = HEADINGS;
-	plain[PEER + OCS_CELL_HOST] = PEER_HEADINGS;
-	for (size_t i = 0; i < list->roster.n_hosts; i++)
-		if (ocs_is_one_of(list->roster.hosts[i].name,
-				  SHORT_HEADINGS " " SHORT_PEER_HEADINGS))
-			sheet.columns = plain;
-	err = ocs_sheet_read(&sheet, file, list, list->error);
-	return err == -ENOMSG ? ocs_link_lines_read(list) : err;
+	/* A link is neither a title nor a header, though its hosts be called src and dst. */
+	top.size = ocs_link_lines_start(list);
+	if (ocs_sheet_read(&sheet, &top, list, list->error) == -ENOMSG)
+		return ocs_link_lines_read(list);
+	sheet.take_row = take_row;
+	return ocs_sheet_read(&sheet, list->file, list, list->error);
 }
 
 int ocs_links_parse(const struct ocs_snapshot *snapshot, const struct ocs_file *file,

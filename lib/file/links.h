@@ -44,5 +44,7 @@ int ocs_wish_add(struct ocs_wish_list *list, const char *const *cells, uint32_t 
 
 /* link_lines.c */
 int ocs_link_lines_read(struct ocs_wish_list *list);
+/* Where the first line that is a link begins, if that could be a header or a title; or the size. */
+size_t ocs_link_lines_start(struct ocs_wish_list *list);
 
 #endif

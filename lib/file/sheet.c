@@ -5,7 +5,6 @@
 #include "internal.h"
 
 #define SEPARATORS ",;\t|"
-#define MAX_TITLE_LINES 100
 #define MAX_HEADER_SIZE 65536
 #define CELL_SIZE 256
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -23,6 +22,7 @@
  * @found: a bit for each column that it has
  * @twice: likewise, for those that it has more than once
  * @place: of each of them
+ * @headings: their letters and digits, as for ocs_is_one_of()
  * @n_cells: so far in the row
  * @cells: of the row, by column
  */
@@ -38,6 +38,7 @@ struct reader {
 	uint32_t found;
 	uint32_t twice;
 	size_t place[OCS_MAX_COLUMNS];
+	char headings[OCS_MAX_COLUMNS][OCS_NAME_SIZE];
 	size_t n_cells;
 	char cells[OCS_MAX_COLUMNS][CELL_SIZE];
 };
@@ -55,6 +56,15 @@ static char *trim(char *text)
 	return text;
 }
 
+/* @text is one of the headings of a column, so what counts of it is short. */
+static void keep_heading(char *to, const char *text)
+{
+	for (; *text; text++)
+		if (isalnum((unsigned char)*text))
+			*to++ = (char)tolower(*text);
+	*to = '\0';
+}
+
 static void take_heading(struct reader *reader, const char *text, size_t place)
 {
 	for (size_t i = 0; i < reader->sheet->n_columns; i++) {
@@ -63,6 +73,7 @@ static void take_heading(struct reader *reader, const char *text, size_t place)
 		reader->twice |= reader->found & 1U << i;
 		reader->found |= 1U << i;
 		reader->place[i] = place;
+		keep_heading(reader->headings[i], text);
 	}
 }
 
@@ -100,8 +111,7 @@ static int take_row(struct reader *reader)
 
 	for (size_t i = 0; i < reader->sheet->n_columns; i++) {
 		cells[i] = reader->cells[i];
-		has_data = has_data ||
-			   (*cells[i] && !ocs_is_one_of(cells[i], reader->sheet->columns[i]));
+		has_data = has_data || (*cells[i] && !ocs_is_one_of(cells[i], reader->headings[i]));
 	}
 	if (!has_data)
 		return 0;
@@ -182,7 +192,7 @@ int ocs_sheet_read(const struct ocs_sheet *sheet, const struct ocs_file *file, v
 	if (memchr(text.data, '\0', text.size))
 		return ocs_invalid_at(file->name, 0, error,
 				      "this is not UTF-8 text; save it as CSV UTF-8");
-	for (uint32_t line = 1; at < end && line <= MAX_TITLE_LINES; line++) {
+	for (uint32_t line = 1; at < end && line <= OCS_MAX_TITLE_LINES; line++) {
 		for (const char *separator = SEPARATORS; *separator; separator++) {
 			struct reader reader = { sheet, data, error, .line = line }, trial = reader;
 

@@ -131,11 +131,29 @@ static void every_form_gives_the_same_ring(void **state)
 	assert_string_equal(read_back("node1,node2\n"), "node1:x+ node2:x-\n");
 }
 
+static void no_link_is_taken_for_a_header_or_a_title(void **state)
+{
+	static const char *const forms[] = {
+		"src,dst\ndst,cy\n",
+		"dst,cy\nsrc,dst\n",
+		"host,peer\nsrc,dst\nHost,Peer\ndst,cy\n",
+		"src,dst\n# from, to\ndst,cy\n",
+	};
+
+	assert_int_equal(load(LAB "switches: sw\naxes: x\nhosts: {c0: src, c1: dst, c2: cy}", NULL),
+			 0);
+	for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
+		assert_string_equal(read_back(forms[i]), "src:x+ dst:x-\ndst:x+ cy:x-\n");
+	read_back("src,cy\nhost,peer\nsrc,dst\n#N/A,cy\n");
+	assert_says("f:4: '#N/A' is not");
+}
+
 static void errors_name_the_line_and_the_cause(void **state)
 {
 	static const char *const cases[][2] = {
 		{ "# nothing", "f: it has no link" },
 		{ "ada bob\nada bib", "f:2: 'bib' is not" },
+		{ "ada,bob\n#REF!,cy", "f:2: '#REF!' is not" },
 		{ "ada bob cy", "f:1: a link is two hosts" },
 		{ "ada ada", "f:1: it joins ada to itself" },
 		{ "0 3", "f:1: no chip 3: pod lab has 0 to 2" },
@@ -356,6 +374,7 @@ int main(void)
 		cmocka_unit_test(labels_survive_every_export),
 		cmocka_unit_test(bad_labels_are_refused_by_line),
 		cmocka_unit_test(every_form_gives_the_same_ring),
+		cmocka_unit_test(no_link_is_taken_for_a_header_or_a_title),
 		cmocka_unit_test(errors_name_the_line_and_the_cause),
 		cmocka_unit_test(whatever_can_be_wired_is_matched),
 		cmocka_unit_test(a_torus_reads_back_from_its_chip_numbers),
