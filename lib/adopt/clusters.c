@@ -4,15 +4,14 @@
 #include <stdio.h>
 
 #include "model/portmap.h"
+#include "model/sets.h"
 
 /**
  * struct node - a cube
- * @parent: a lower cube of its cluster, or itself
  * @chips: the hosts that foreign circuits end on
  * @cluster: set for the lowest cube of each
  */
 struct node {
-	uint32_t parent;
 	uint64_t chips;
 	struct ocs_cluster *cluster;
 };
@@ -21,20 +20,15 @@ struct sorter {
 	struct ocs_portmap map;
 	struct ocs_clusters *clusters;
 	struct node *nodes;
+	/* The cubes that foreign circuits join. */
+	uint32_t *sets;
 	/* For each A port with a foreign circuit, its B port. */
 	uint32_t *across;
 };
 
-static uint32_t root_of(struct node *nodes, uint32_t cube)
-{
-	for (; nodes[cube].parent != cube; cube = nodes[cube].parent)
-		nodes[cube].parent = nodes[nodes[cube].parent].parent;
-	return cube;
-}
-
 static struct ocs_cluster *cluster_of(const struct sorter *sorter, uint32_t cube)
 {
-	return sorter->nodes[root_of(sorter->nodes, cube)].cluster;
+	return sorter->nodes[ocs_set_of(sorter->sets, cube)].cluster;
 }
 
 /* Returns how many of its ports have a cable of the pod. */
@@ -54,7 +48,6 @@ static void join(struct sorter *sorter, const struct ocs_circuit *circuit)
 	const struct ocs_pod *pod = &sorter->map.snapshot->pod;
 	const struct ocs_cable *cables[2];
 	int count = find_cables(sorter, circuit, cables);
-	uint32_t roots[2];
 
 	sorter->clusters->n_strays += count == 1;
 	if (count < 2)
@@ -65,9 +58,8 @@ static void join(struct sorter *sorter, const struct ocs_circuit *circuit)
 
 		if (!(node->chips & BIT64(end.chip)))
 			node->chips |= ocs_host_chips(pod, ocs_host_of(pod, end.chip));
-		roots[side] = root_of(sorter->nodes, end.cube);
 	}
-	sorter->nodes[MAX(roots[0], roots[1])].parent = MIN(roots[0], roots[1]);
+	ocs_sets_join(sorter->sets, cables[OCS_SIDE_A]->end.cube, cables[OCS_SIDE_B]->end.cube);
 	sorter->across[ocs_cable_port(&sorter->map, cables[OCS_SIDE_A], OCS_SIDE_A)] =
 		ocs_cable_port(&sorter->map, cables[OCS_SIDE_B], OCS_SIDE_B);
 }
@@ -95,7 +87,7 @@ static bool add_member(struct sorter *sorter, uint32_t cube)
 	struct ocs_member *member;
 	size_t count;
 
-	if (node->parent == cube)
+	if (sorter->sets[cube] == cube)
 		node->cluster = &sorter->clusters->all[sorter->clusters->count++];
 	cluster = cluster_of(sorter, cube);
 	count = cluster->slice.n_members;
@@ -152,8 +144,7 @@ static int sort(struct sorter *sorter, struct ocs_error *error)
 	const struct ocs_snapshot *snapshot = sorter->map.snapshot;
 	struct ocs_clusters *clusters = sorter->clusters;
 
-	for (uint32_t cube = 0; cube < snapshot->n_cubes; cube++)
-		sorter->nodes[cube].parent = cube;
+	ocs_sets_init(sorter->sets, snapshot->n_cubes);
 	for (size_t i = 0; i < snapshot->n_circuits; i++)
 		if (snapshot->circuits[i].origin == OCS_ORIGIN_FOREIGN)
 			join(sorter, &snapshot->circuits[i]);
@@ -193,11 +184,13 @@ int ocs_clusters_find(const struct ocs_snapshot *snapshot, struct ocs_clusters *
 	*clusters = (struct ocs_clusters){ .all = calloc(snapshot->n_cubes + 1,
 							 sizeof(*clusters->all)) };
 	sorter.nodes = calloc(snapshot->n_cubes + 1, sizeof(*sorter.nodes));
+	sorter.sets = calloc(snapshot->n_cubes + 1, sizeof(*sorter.sets));
 	sorter.across = calloc(sorter.map.count, sizeof(*sorter.across));
-	if (!clusters->all || !sorter.nodes || !sorter.across)
+	if (!clusters->all || !sorter.nodes || !sorter.sets || !sorter.across)
 		err = ocs_no_memory(error);
 	err = err ?: sort(&sorter, error);
 	free(sorter.nodes);
+	free(sorter.sets);
 	free(sorter.across);
 	ocs_portmap_release(&sorter.map);
 	return err;

@@ -5,7 +5,7 @@
  * so no moves can wait for each other in a circle.
  */
 #include "packing.h"
-#include "topo/internal.h"
+#include "model/random.h"
 
 /* What one call of ocs_mesh_place() costs, in steps. */
 #define PLACE_STEPS 200

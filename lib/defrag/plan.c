@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* From the searches to a list of moves, and whether that list still holds. */
 #include "packing.h"
-#include "topo/internal.h"
+#include "model/random.h"
 
 /* For each of three stages. All together take about a tenth of a second. */
 #define DEFAULT_EFFORT 20000000

@@ -17,6 +17,10 @@
 #define OCS_DESIGNED_TAG UINT64_C(0x67726170)
 #define OCS_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 
+/* Zeroed, and NULL only for want of memory. */
+#define OCS_NEW(pointer, count) \
+	((pointer) = (typeof(pointer))calloc((size_t)(count) + 1, sizeof(*(pointer))))
+
 /* Evaluate to @err, having put the message in @error. */
 #define ocs_fail(error, err, ...) (ocs_error_set(error, __VA_ARGS__), (err))
 #define ocs_no_memory(error) ocs_fail(error, -ENOMEM, "out of memory")

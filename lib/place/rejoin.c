@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Mending a graph that has lost hosts: spares come in, and only loose link ends are joined. */
 #include "joints.h"
-#include "topo/internal.h"
+#include "model/sets.h"
 
 /* Chips are numbered as in a link list here, whether the graph has them or not. */
 struct loose_end {

@@ -8,7 +8,7 @@
 #include <ocs/shape.h>
 #include <ocs/units.h>
 
-#include "topo/internal.h"
+#include "model/random.h"
 
 #define OCS_MAX_SECONDS (OCS_MAX_DAYS * OCS_DAY)
 /* Waits are counted in steps of 1%. This many reach past any length of a replay. */

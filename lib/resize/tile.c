@@ -5,7 +5,7 @@
  * members that must go or stay have spoilt.
  */
 #include "matching.h"
-#include "topo/internal.h"
+#include "model/random.h"
 
 /* Corners are tried until this many nodes have been laid. */
 #define TILING_WORK 400000

@@ -75,8 +75,8 @@ uint32_t ocs_plane_of(const struct ocs_pod *pod, uint32_t chip, uint32_t dir)
 	return plane;
 }
 
-int ocs_check_members(const struct ocs_pod *pod, const struct ocs_member *members, size_t count,
-		      struct ocs_error *error)
+static int check_members(const struct ocs_pod *pod, const struct ocs_member *members, size_t count,
+			 struct ocs_error *error)
 {
 	bool seen[OCS_MAX_CUBES] = {};
 
@@ -193,7 +193,7 @@ int ocs_graph_of_slice(const struct ocs_snapshot *snapshot, const struct ocs_sli
 	int err;
 
 	*graph = NULL;
-	err = ocs_check_members(pod, slice->members, slice->n_members, error);
+	err = check_members(pod, slice->members, slice->n_members, error);
 	if (err)
 		return err;
 	chips = ocs_slice_chips(pod, slice);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "topo/internal.h"
+#include "model/random.h"
 
 #define ROUNDS 40
 

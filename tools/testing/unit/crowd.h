@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #include "place/internal.h"
-#include "topo/internal.h"
+#include "model/random.h"
 
 /* Give @pod room for @count meshes. */
 static inline void crowd_init(struct ocs_snapshot *pod, size_t count)
