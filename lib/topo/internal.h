@@ -24,6 +24,20 @@ static inline uint32_t ocs_stride(const struct ocs_pod *pod, uint32_t axis)
 	return (axis > 0 ? pod->cube_size[0] : 1) * (axis > 1 ? pod->cube_size[1] : 1);
 }
 
+/**
+ * struct ocs_pair - a link by the numbers of its chips
+ * @number: the two chips, the lower first
+ * @turned: its file had the higher first
+ */
+struct ocs_pair {
+	uint32_t number[2];
+	bool turned;
+};
+
+/* pairs.c. The edges are in the order of @pairs. */
+int ocs_graph_of_pairs(const struct ocs_pair *pairs, size_t count, struct ocs_graph **graph,
+		       struct ocs_error *error);
+
 /* hops.c: fills @depth, with %OCS_NONE out of reach; returns how many chips @order got */
 uint32_t ocs_breadth_first(const struct ocs_graph *graph, uint32_t root, uint32_t *order,
 			   uint32_t *depth);

@@ -141,6 +141,7 @@ static void a_file_as_people_save_it(void **state)
 		"\357\273\2770,1\r\n1,2\r\n\r\n2,3\r\n,\r\n",
 		"Links of 2026-03-01\n\nchip;peer\n\"0\";\"1\"\n2;1\n2;3;\n",
 		"# made by hand\r0\t1 # first\r  1 \t 2\r2.0 3.0\r",
+		"0 -- 1\n#Next\n1 <-> 2\n2\302\2403\n",
 		"0 1\n1 0\n1 2\n2 1\n2 3\n3 2\n",
 	};
 
