@@ -61,6 +61,7 @@ enum ocs_obstacle ocs_site_obstacle(const struct ocs_site *site, uint32_t cube);
 uint64_t ocs_site_free_chips(const struct ocs_site *site, uint32_t cube,
 			     const struct ocs_member *own);
 
+/* Every origin in every orientation. */
 #define OCS_MAX_BOXES (OCS_MAX_CUBE_CHIPS * OCS_AXIS_ORDERS)
 
 /* Every box of a cube that a mesh may take, at most %OCS_MAX_BOXES. Returns how many. */

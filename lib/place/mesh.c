@@ -2,13 +2,11 @@
 /* Packing meshes into cubes so that whole cubes, and large boxes in split ones, stay free. */
 #include "internal.h"
 
-/* Every origin in every orientation. */
-#define MAX_BOXES (OCS_MAX_CUBE_CHIPS * OCS_AXIS_ORDERS)
 #define MAX_HALVINGS 6
 
 struct boxes {
 	size_t count;
-	uint64_t chips[MAX_BOXES];
+	uint64_t chips[OCS_MAX_BOXES];
 };
 
 /* Keep the origins along one axis at which @size touches the fewest hosts. Returns how many. */
@@ -22,7 +20,8 @@ static uint32_t best_origins(uint32_t cube, uint32_t host, uint32_t size, uint32
 	return count;
 }
 
-static void add_boxes(const struct ocs_pod *pod, const uint32_t *size, struct boxes *boxes)
+/* Returns how many it has put in @chips. */
+static size_t add_boxes(const struct ocs_pod *pod, const uint32_t *size, uint64_t *chips)
 {
 	uint32_t origins[OCS_AXES][OCS_MAX_CUBE_CHIPS], count[OCS_AXES], at[OCS_AXES] = {};
 	uint64_t corner = ocs_box(pod->cube_size, at, size);
@@ -35,19 +34,19 @@ static void add_boxes(const struct ocs_pod *pod, const uint32_t *size, struct bo
 				at[0] = origins[0][x];
 				at[1] = origins[1][y];
 				at[2] = origins[2][z];
-				boxes->chips[boxes->count++] = corner
-							       << ocs_index(pod->cube_size, at);
+				*chips++ = corner << ocs_index(pod->cube_size, at);
 			}
 		}
 	}
+	return ocs_volume(count);
 }
 
 /* A job runs on hosts, so only the boxes that touch the fewest are any good. */
-static void list_boxes(const struct ocs_pod *pod, const uint32_t *shape, struct boxes *boxes)
+size_t ocs_mesh_boxes(const struct ocs_pod *pod, const uint32_t *shape, uint64_t *chips)
 {
 	uint32_t fewest = UINT32_MAX, sizes[OCS_AXIS_ORDERS][OCS_AXES];
+	size_t count = 0;
 
-	boxes->count = 0;
 	for (int order = 0; order < OCS_AXIS_ORDERS; order++) {
 		uint32_t *size = sizes[order], hosts = 1;
 
@@ -61,10 +60,11 @@ static void list_boxes(const struct ocs_pod *pod, const uint32_t *shape, struct 
 		if (!hosts || hosts > fewest)
 			continue;
 		if (hosts < fewest)
-			boxes->count = 0;
+			count = 0;
 		fewest = hosts;
-		add_boxes(pod, size, boxes);
+		count += add_boxes(pod, size, chips + count);
 	}
+	return count;
 }
 
 /* The longest even side, keeping hosts whole while that is possible; OCS_AXES if none is even. */
@@ -187,7 +187,7 @@ bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 	uint64_t all = ocs_all_chips(snapshot->pod.cube_size), best_chips = 0;
 	struct boxes boxes;
 
-	list_boxes(&snapshot->pod, shape, &boxes);
+	boxes.count = ocs_mesh_boxes(&snapshot->pod, shape, boxes.chips);
 	for (size_t i = 0; i < site->count; i++) {
 		const struct ocs_cube *cube = &snapshot->cubes[site->order[i]];
 		uint64_t chips, sound;
@@ -206,13 +206,4 @@ bool ocs_mesh_place(const struct ocs_site *site, const uint32_t *shape,
 	}
 	member->chips = best_box(&snapshot->pod, &boxes, best_chips);
 	return member->chips;
-}
-
-size_t ocs_mesh_boxes(const struct ocs_pod *pod, const uint32_t *shape, uint64_t *chips)
-{
-	struct boxes boxes;
-
-	list_boxes(pod, shape, &boxes);
-	memcpy(chips, boxes.chips, boxes.count * sizeof(*chips));
-	return boxes.count;
 }
