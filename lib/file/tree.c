@@ -5,14 +5,6 @@
 
 #define MAX_DEPTH 6
 
-static int copy_scalar(struct ocs_yaml *yaml, char **copy)
-{
-	if (ocs_yaml_need_scalar(yaml))
-		return -EINVAL;
-	*copy = strdup(ocs_yaml_scalar(yaml));
-	return *copy ? 0 : ocs_no_memory(yaml->error);
-}
-
 static int read_node(struct ocs_yaml *yaml, struct ocs_node *node, int depth)
 {
 	bool keyed = ocs_yaml_at(yaml, YAML_MAPPING_START_EVENT);
@@ -21,7 +13,7 @@ static int read_node(struct ocs_yaml *yaml, struct ocs_node *node, int depth)
 	if (ocs_yaml_at(yaml, YAML_SCALAR_EVENT) && ocs_yaml_is_null(yaml))
 		return 0;
 	if (ocs_yaml_at(yaml, YAML_SCALAR_EVENT) || depth == MAX_DEPTH)
-		return copy_scalar(yaml, &node->value);
+		return ocs_yaml_copy(yaml, &node->value);
 	node->kind = keyed ? OCS_NODE_MAPPING : OCS_NODE_LIST;
 	for (;;) {
 		struct ocs_node *item;
@@ -35,7 +27,7 @@ static int read_node(struct ocs_yaml *yaml, struct ocs_node *node, int depth)
 			return ocs_no_memory(yaml->error);
 		item->line = yaml->line;
 		if (keyed)
-			err = copy_scalar(yaml, &item->key) ?: ocs_yaml_next(yaml);
+			err = ocs_yaml_copy(yaml, &item->key) ?: ocs_yaml_next(yaml);
 		err = err ?: read_node(yaml, item, depth + 1);
 		if (err)
 			return err;

@@ -15,16 +15,6 @@ const char *const ocs_keys[OCS_KEYS] = {
 	"cables",     "interfaces",
 };
 
-static int copy_scalar(struct ocs_yaml *reader, char **copy, bool may_be_null)
-{
-	if (ocs_yaml_need_scalar(reader))
-		return -EINVAL;
-	if (may_be_null && ocs_yaml_is_null(reader))
-		return 0;
-	*copy = strdup(ocs_yaml_scalar(reader));
-	return *copy ? 0 : ocs_no_memory(reader->error);
-}
-
 static int read_entry(struct ocs_yaml *reader, struct ocs_section *section, bool keyed)
 {
 	struct ocs_entry *entry;
@@ -37,8 +27,8 @@ static int read_entry(struct ocs_yaml *reader, struct ocs_section *section, bool
 		return ocs_no_memory(reader->error);
 	entry->line = reader->line;
 	if (keyed)
-		err = copy_scalar(reader, &entry->key, false) ?: ocs_yaml_next(reader);
-	return err ?: copy_scalar(reader, &entry->value, true);
+		err = ocs_yaml_copy(reader, &entry->key) ?: ocs_yaml_next(reader);
+	return err || ocs_yaml_is_null(reader) ? err : ocs_yaml_copy(reader, &entry->value);
 }
 
 static int read_section(struct ocs_yaml *reader, struct ocs_section *section)

@@ -53,6 +53,14 @@ int ocs_yaml_need_scalar(struct ocs_yaml *reader)
 	return ocs_invalid(reader->error, "this is nested too deeply: a plain value belongs here");
 }
 
+int ocs_yaml_copy(struct ocs_yaml *reader, char **copy)
+{
+	if (ocs_yaml_need_scalar(reader))
+		return -EINVAL;
+	*copy = strdup(ocs_yaml_scalar(reader));
+	return *copy ? 0 : ocs_no_memory(reader->error);
+}
+
 bool ocs_yaml_is_null(const struct ocs_yaml *reader)
 {
 	const char *text = ocs_yaml_scalar(reader);

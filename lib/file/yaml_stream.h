@@ -30,6 +30,8 @@ int ocs_yaml_open(struct ocs_yaml *reader, const struct ocs_file *file, const ch
 		  struct ocs_error *error);
 int ocs_yaml_next(struct ocs_yaml *reader);
 int ocs_yaml_need_scalar(struct ocs_yaml *reader);
+/* The current value, which must be a plain one, for the caller to free(). */
+int ocs_yaml_copy(struct ocs_yaml *reader, char **copy);
 bool ocs_yaml_is_null(const struct ocs_yaml *reader);
 /* Returns which of @words the current value is, in any case. */
 int ocs_yaml_word(struct ocs_yaml *reader, const char *noun, const char *const *words,

@@ -73,14 +73,6 @@ int config_read_mapping(struct ocs_yaml *reader, const char *const *keys, size_t
 	}
 }
 
-int config_read_text(struct ocs_yaml *reader, char **text)
-{
-	if (ocs_yaml_need_scalar(reader))
-		return -EINVAL;
-	*text = strdup(ocs_yaml_scalar(reader));
-	return *text ? 0 : ocs_no_memory(reader->error);
-}
-
 int config_read_path(struct ocs_yaml *reader, char **path)
 {
 	const char *slash = strrchr(reader->name, '/');
@@ -144,7 +136,7 @@ static int read_hook(struct ocs_yaml *reader, struct config *config)
 		config->hook = config->hook ?: calloc(MAX_HOOK_WORDS + 1, sizeof(*config->hook));
 		if (!config->hook)
 			return ocs_no_memory(reader->error);
-		err = config_read_text(reader, &config->hook[i]);
+		err = ocs_yaml_copy(reader, &config->hook[i]);
 		if (err)
 			return err;
 		if (*config->hook[0] != '/')

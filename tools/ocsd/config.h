@@ -24,7 +24,6 @@ extern const struct config_keys config_top_keys, config_switch_keys;
 typedef int (*config_value_fn)(struct ocs_yaml *reader, int key, void *data);
 int config_read_mapping(struct ocs_yaml *reader, const char *const *keys, size_t n_keys,
 			config_value_fn read_value, void *data);
-int config_read_text(struct ocs_yaml *reader, char **text);
 int config_read_path(struct ocs_yaml *reader, char **path);
 int config_read_duration(struct ocs_yaml *reader, uint64_t min_ms, uint64_t max_s, uint64_t *ms);
 

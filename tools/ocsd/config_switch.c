@@ -63,7 +63,7 @@ bool is_plain_word(const char *text, size_t length)
 
 static int read_word(struct ocs_yaml *reader, int key, char **word)
 {
-	int err = config_read_text(reader, word);
+	int err = ocs_yaml_copy(reader, word);
 
 	if (!err && !is_plain_word(*word, strlen(*word)))
 		return ocs_invalid(reader->error, "%s takes " WORD_RULE, keys[key], MAX_WORD);
@@ -115,7 +115,7 @@ static bool split_address(char *text, uint32_t *port)
 
 static int read_address(struct ocs_yaml *reader, struct switch_config *sw)
 {
-	int err = config_read_text(reader, &sw->host);
+	int err = ocs_yaml_copy(reader, &sw->host);
 
 	/* Not quoted, since it may hold a password. */
 	if (!err && strchr(sw->host, '@'))
@@ -154,8 +154,7 @@ static int read_value(struct ocs_yaml *reader, int key, void *data)
 
 	switch (key) {
 	case KEY_NAME:
-		return config_read_text(reader, &sw->name)
-			       ?: ocs_check_name(sw->name, reader->error);
+		return ocs_yaml_copy(reader, &sw->name) ?: ocs_check_name(sw->name, reader->error);
 	case KEY_DRIVER:
 		driver = ocs_yaml_word(reader, "driver", driver_names, DRIVERS);
 		sw->driver = driver < 0 ? DRIVERS : driver;
