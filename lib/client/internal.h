@@ -244,13 +244,4 @@ static inline bool ocs_is_simulated(const struct ocs_switch *sw)
 	return sw && !strcmp(sw->driver, OCS_SIM_DRIVER);
 }
 
-/* The clock that the kernel dates things by. */
-static inline uint64_t ocs_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_REALTIME_COARSE, &now);
-	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 #endif

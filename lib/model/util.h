@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 
 #include "geometry.h"
 
@@ -62,6 +63,15 @@ static inline void ocs_copy_name(char *to, const char *from)
 
 	memcpy(to, from, length);
 	to[length] = '\0';
+}
+
+/* The clock that the kernel dates things by. */
+static inline uint64_t ocs_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME_COARSE, &now);
+	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 static inline const char *ocs_plural(size_t count)

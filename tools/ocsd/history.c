@@ -2,7 +2,6 @@
 /* Who changed what, and what came of it. */
 #include <ocs/shape.h>
 
-#include "client/internal.h"
 #include "state.h"
 
 static void add_chips(struct ocs_error *text, const struct ocs_snapshot *pod,

@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
-#include "client/internal.h"
 #include "state.h"
 #include "unit.h"
 

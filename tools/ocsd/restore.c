@@ -222,13 +222,10 @@ static void restore_slices(struct restoring *restoring)
 static int report_refusals(const struct restoring *restoring, struct ocs_error *error)
 {
 	struct store *store = restoring->store;
-	struct timespec now;
 	char *copy;
 	int err;
 
-	clock_gettime(CLOCK_REALTIME, &now);
-	if (asprintf(&copy, "%s.%lld%03ld", store->path, (long long)now.tv_sec,
-		     now.tv_nsec / 1000000) < 0)
+	if (asprintf(&copy, "%s.%llu", store->path, (unsigned long long)ocs_now()) < 0)
 		return ocs_no_memory(error);
 	db_run(&store->db, "VACUUM INTO ?", TEXT(copy));
 	err = db_status(&store->db, error);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Where the chips of each pod are, as spans of time in which that does not change. */
-#include "client/internal.h"
 #include "model/capacity.h"
 #include "state.h"
 
