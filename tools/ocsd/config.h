@@ -28,6 +28,8 @@ int config_read_path(struct ocs_yaml *reader, char **path);
 int config_read_duration(struct ocs_yaml *reader, uint64_t min_ms, uint64_t max_s, uint64_t *ms);
 
 /* config_switch.c */
+/* Leaves only the host in @text, and @port alone if there is none. */
+bool config_split_address(char *text, uint32_t *port);
 int config_read_switch(struct ocs_yaml *reader, struct config *config);
 int config_read_password(struct switch_config *sw, struct ocs_error *error);
 void config_release_switch(struct switch_config *sw);

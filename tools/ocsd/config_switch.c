@@ -91,8 +91,7 @@ static bool is_host(const char *host)
 	return strlen(host) <= MAX_HOST;
 }
 
-/* Leaves only the host in @text. */
-static bool split_address(char *text, uint32_t *port)
+bool config_split_address(char *text, uint32_t *port)
 {
 	bool bracketed = *text == '[';
 	char *end = strchr(text, bracketed ? ']' : ':');
@@ -121,7 +120,7 @@ static int read_address(struct ocs_yaml *reader, struct switch_config *sw)
 	if (!err && strchr(sw->host, '@'))
 		return ocs_invalid(reader->error,
 				   "an address has no login; give user and password-file");
-	if (!err && !split_address(sw->host, &sw->port))
+	if (!err && !config_split_address(sw->host, &sw->port))
 		return ocs_invalid(reader->error,
 				   "'%.80s' is not an address; write one like 192.0.2.7, ocs7.example:3082 or \"[2001:db8::7]:3082\"",
 				   ocs_yaml_scalar(reader));
