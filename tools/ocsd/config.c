@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The configuration file, but for the entries of its switches. */
+#include <arpa/inet.h>
+
 #include "config.h"
 
 #define CONFIG_FORMAT 1
 #define DEFAULT_STATE "/var/lib/ocs/state.db"
+#define DEFAULT_METRICS_PORT 9627
 #define MAX_HOOK_WORDS 256
 #define MAX_HEAL_LIMIT 100000
 #define DAY_S UINT64_C(86400)
@@ -15,12 +18,14 @@ enum key {
 	KEY_HOOK_TIMEOUT,
 	KEY_HEAL_LIMIT,
 	KEY_LEASE_GRACE,
+	KEY_METRICS,
 	KEY_SWITCHES,
 	KEYS,
 };
 
 static const char *const top_keys[KEYS] = {
-	"format", "state", "hook", "hook-timeout", "heal-limit", "lease-grace", "switches",
+	"format",     "state",	     "hook",	"hook-timeout",
+	"heal-limit", "lease-grace", "metrics", "switches",
 };
 
 static const char *const top_help[KEYS] = {
@@ -32,6 +37,8 @@ static const char *const top_help[KEYS] = {
 	[KEY_HOOK_TIMEOUT] = "after this time the hook's process group is killed (60s)",
 	[KEY_HEAL_LIMIT] = "the most automatic swaps in any hour, over all slices (10)",
 	[KEY_LEASE_GRACE] = "the least time that a lease has left when ocsd starts (300s)",
+	[KEY_METRICS] = "serve metrics for Prometheus: on for 127.0.0.1:9627, another port of "
+			"127.0.0.1, or an IP address with or without a port (off)",
 	[KEY_SWITCHES] = "a list of the switches to drive; one with a kernel driver needs no entry",
 };
 
@@ -146,6 +153,51 @@ static int read_hook(struct ocs_yaml *reader, struct config *config)
 	}
 }
 
+static bool is_one_of(const char *text, const char *one, const char *other, const char *third)
+{
+	return !strcasecmp(text, one) || !strcasecmp(text, other) || !strcasecmp(text, third);
+}
+
+/* No name is looked up, and only an address that is written out can lead beyond loopback. */
+static bool parse_listener(char *text, union address *address)
+{
+	uint32_t port = DEFAULT_METRICS_PORT;
+	const char *host = text;
+
+	if (is_one_of(text, "off", "false", "no"))
+		return true;
+	if (!text[strspn(text, OCS_DIGITS)])
+		host = ocs_whole_number(text, UINT16_MAX, &port) ? "localhost" : "";
+	else if (is_one_of(text, "on", "true", "yes"))
+		host = "localhost";
+	else if (!config_split_address(text, &port))
+		return false;
+	if (!strcasecmp(host, "localhost"))
+		host = "127.0.0.1";
+
+	if (inet_pton(AF_INET, host, &address->v4.sin_addr) == 1) {
+		address->v4.sin_family = AF_INET;
+		address->v4.sin_port = htons(port);
+	} else if (inet_pton(AF_INET6, host, &address->v6.sin6_addr) == 1) {
+		address->v6.sin6_family = AF_INET6;
+		address->v6.sin6_port = htons(port);
+	}
+	return address->any.sa_family && port;
+}
+
+static int read_metrics(struct ocs_yaml *reader, union address *address)
+{
+	char *text = NULL;
+	int err = config_read_text(reader, &text);
+
+	if (!err && !parse_listener(text, address))
+		err = ocs_invalid(reader->error,
+				  "metrics takes on, off, a port of loopback, or an IP address such as 192.0.2.1:%d; not '%.80s'",
+				  DEFAULT_METRICS_PORT, ocs_yaml_scalar(reader));
+	free(text);
+	return err;
+}
+
 static int read_switches(struct ocs_yaml *reader, struct config *config)
 {
 	int err = 0;
@@ -180,6 +232,8 @@ static int read_top_value(struct ocs_yaml *reader, int key, void *data)
 		return read_number(reader, MAX_HEAL_LIMIT, &config->heal_limit);
 	case KEY_LEASE_GRACE:
 		return config_read_duration(reader, 0, 30 * DAY_S, &config->lease_grace_ms);
+	case KEY_METRICS:
+		return read_metrics(reader, &config->metrics);
 	default:
 		return read_switches(reader, config);
 	}

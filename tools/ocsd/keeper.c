@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Healing slices and ending their leases, as any client might. */
 #include <pthread.h>
-#include <signal.h>
 #include <sys/prctl.h>
 
 #include "state.h"
@@ -246,10 +245,6 @@ void keeper_set_active(bool active)
 /* It runs until the process ends: the kernel finishes or undoes whatever it had begun. */
 int keeper_start(const struct config *config, uint32_t recent_heals)
 {
-	sigset_t all, before;
-	pthread_t thread;
-	int err;
-
 	keeper.grace_ms = config->lease_grace_ms;
 	keeper.heal_limit = config->heal_limit;
 	keeper.heals = calloc(keeper.heal_limit + 1, sizeof(*keeper.heals));
@@ -259,9 +254,5 @@ int keeper_start(const struct config *config, uint32_t recent_heals)
 	for (uint32_t i = 0; i < MIN(recent_heals, keeper.heal_limit); i++)
 		count_heal();
 
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	err = pthread_create(&thread, NULL, run, NULL);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return err ? -err : -pthread_detach(thread);
+	return thread_start(run, NULL);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "help.h"
+#include "metrics.h"
 #include "state.h"
 
 #define EXIT_USAGE 2
@@ -46,7 +47,10 @@ static void on_event(evutil_socket_t fd, short what, void *data)
 	if (err) {
 		if (err != -EAGAIN && err != -EINTR)
 			give_up(daemon, error.message);
-	} else if (event.kind == OCS_EVENT_UNLOADED) {
+		return;
+	}
+	metrics_notice(&event);
+	if (event.kind == OCS_EVENT_UNLOADED) {
 		log_warning("the ocs module was unloaded; waiting for it");
 		recorder_stop(daemon->recorder);
 	} else if (event.kind == OCS_EVENT_LOADED) {
@@ -76,6 +80,7 @@ static void find_module(evutil_socket_t fd, short what, void *data)
 		event_assign(daemon->events, daemon->base, ocs_monitor_fd(daemon->monitor),
 			     EV_READ | EV_PERSIST, on_event, daemon);
 		event_add(daemon->events, NULL);
+		metrics_notice(&(struct ocs_event){ .kind = OCS_EVENT_LOADED });
 		recorder_start(daemon->recorder);
 	}
 }
@@ -101,7 +106,8 @@ static int run(struct daemon *daemon)
 	daemon->recorder = recorder_new(daemon->base, &daemon->store);
 	if (!term || !interrupt || !daemon->events || !daemon->recorder ||
 	    keeper_start(&daemon->config, history_recent_heals(&daemon->store)) ||
-	    evsignal_add(term, NULL) || evsignal_add(interrupt, NULL)) {
+	    metrics_serve(&daemon->config.metrics) || evsignal_add(term, NULL) ||
+	    evsignal_add(interrupt, NULL)) {
 		log_error("out of memory");
 		return EXIT_FAILURE;
 	}

@@ -4,6 +4,7 @@
 #define OCSD_H
 
 #include <event2/event.h>
+#include <netinet/in.h>
 #include <ocs/ocs.h>
 
 #include "model/util.h"
@@ -50,6 +51,12 @@ struct switch_config {
 	uint32_t line;
 };
 
+union address {
+	struct sockaddr any;
+	struct sockaddr_in v4;
+	struct sockaddr_in6 v6;
+};
+
 /**
  * struct config - the configuration file
  * @state: the path of the state file
@@ -57,6 +64,7 @@ struct switch_config {
  * @hook_timeout_ms: how long it may run
  * @heal_limit: automatic swaps an hour
  * @lease_grace_ms: what a lease gets after an outage
+ * @metrics: where to serve them; its family is %AF_UNSPEC if they are off
  * @switches: in the order of the file
  * @n_switches: the length of @switches
  */
@@ -66,6 +74,7 @@ struct config {
 	uint64_t hook_timeout_ms;
 	uint32_t heal_limit;
 	uint64_t lease_grace_ms;
+	union address metrics;
 	struct switch_config *switches;
 	size_t n_switches;
 };
@@ -84,6 +93,9 @@ bool is_plain_word(const char *text, size_t length);
 void log_info(const char *format, ...) OCS_PRINTF(1);
 void log_warning(const char *format, ...) OCS_PRINTF(1);
 void log_error(const char *format, ...) OCS_PRINTF(1);
+
+/* thread.c: one that takes no signals, and runs until the process ends */
+int thread_start(void *(*run)(void *data), void *data);
 
 /**
  * struct switch_hooks - what the switches need from the rest of the daemon

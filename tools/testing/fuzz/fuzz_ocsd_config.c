@@ -11,6 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	int err = config_parse(&file, &config, &error);
 
 	assert(!err || !strncmp(error.message, "input:", strlen("input:")));
+	assert(err || !config.metrics.any.sa_family || config.metrics.v4.sin_port);
 	for (size_t i = 0; i < config.n_switches && !err; i++) {
 		const struct switch_config *sw = &config.switches[i];
 

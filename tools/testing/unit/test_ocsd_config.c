@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../../ocsd/ocsd.h"
+#include "../../ocsd/metrics.h"
 #include "support.h"
 
 #define SCPI "switches:\n- {name: a, driver: polatis-scpi, "
@@ -90,6 +90,35 @@ static void addresses(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
 		assert_int_equal(parse(ocs_text(SCPI "address: '%s'}", bad[i]).text), -EINVAL);
 		assert_says("is not an address");
+	}
+}
+
+static void metrics_stay_on_loopback_unless_told(void **state)
+{
+	static const char *const good[][2] = {
+		{ "on", "127.0.0.1:9627" },	   { "True", "127.0.0.1:9627" },
+		{ "YES", "127.0.0.1:9627" },	   { "9000", "127.0.0.1:9000" },
+		{ "'9000'", "127.0.0.1:9000" },	   { "Localhost:7", "127.0.0.1:7" },
+		{ "'::1'", "[::1]:9627" },	   { "'[::1]:7'", "[::1]:7" },
+		{ "127.0.0.1", "127.0.0.1:9627" }, { "192.0.2.1", "192.0.2.1:9627" },
+		{ "0.0.0.0:7", "0.0.0.0:7" },
+	};
+	static const char *const off[] = { "switches: []", "metrics:", "metrics: off",
+					   "metrics: False", "metrics: no" };
+	static const char *const bad[] = { "0",	    "65536",	   ":9000", "'*:9000'", "0:9000",
+					   "127.1", "127.0.0.1:0", "ctl:1", "9000x",	"-1" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(good); i++) {
+		assert_int_equal(parse(ocs_text("metrics: %s", good[i][0]).text), 0);
+		assert_string_equal(address_text(&config.metrics).text, good[i][1]);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(off); i++) {
+		assert_int_equal(parse(off[i]), 0);
+		assert_int_equal(config.metrics.any.sa_family, AF_UNSPEC);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		assert_int_equal(parse(ocs_text("metrics: %s", bad[i]).text), -EINVAL);
+		assert_says(":1: metrics takes on, off");
 	}
 }
 
@@ -182,9 +211,13 @@ static void the_log_is_plain_text(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(durations), cmocka_unit_test(defaults_and_every_key),
-		cmocka_unit_test(addresses), cmocka_unit_test(refusals_name_the_line),
-		cmocka_unit_test(passwords), cmocka_unit_test(the_log_is_plain_text),
+		cmocka_unit_test(durations),
+		cmocka_unit_test(defaults_and_every_key),
+		cmocka_unit_test(addresses),
+		cmocka_unit_test(refusals_name_the_line),
+		cmocka_unit_test(passwords),
+		cmocka_unit_test(the_log_is_plain_text),
+		cmocka_unit_test(metrics_stay_on_loopback_unless_told),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
