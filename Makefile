@@ -31,6 +31,7 @@ include tools/build/fuzz.mk
 include tools/build/mock.mk
 include tools/build/ocsd.mk
 include tools/build/man.mk
+include tools/build/metrics.mk
 
 define help
 Build and install only:
