@@ -9,6 +9,25 @@ static void save_mark(struct db *db, const struct ocs_mark *mark)
 	       TEXT(mark->reason), NUMBER(mark->time));
 }
 
+/* As in the kernel a chip has one mark, so the table does not grow with each failure and repair. */
+static void apply_mark(struct db *db, struct ocs_mark mark)
+{
+	struct db_value pod = TEXT(mark.pod), cube = NUMBER(mark.what.cube);
+
+	/* Chips that are as bad already keep their first reason and time. */
+	if (mark.health != OCS_HEALTH_HEALTHY)
+		mark.what.chips &= ~db_number(
+			db, db_query(db,
+				     "SELECT sum(chips) FROM marks "
+				     "WHERE pod = ? AND cube = ? AND health >= ?",
+				     pod, cube, NUMBER(mark.health)));
+	db_run(db, "UPDATE marks SET chips = chips & ~?3 WHERE pod = ?1 AND cube = ?2", pod, cube,
+	       NUMBER(mark.what.chips));
+	db_run(db, "DELETE FROM marks WHERE chips = 0");
+	if (mark.health != OCS_HEALTH_HEALTHY && mark.what.chips)
+		save_mark(db, &mark);
+}
+
 static void save_slice(struct db *db, const struct ocs_slice *slice)
 {
 	db_run(db, "REPLACE INTO slices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -52,7 +71,7 @@ static void save_piece(const struct ocs_state_piece *piece, void *data)
 		break;
 	case OCS_PIECE_MARK:
 		saving->mark = piece->mark;
-		save_mark(db, &piece->mark);
+		apply_mark(db, piece->mark);
 		break;
 	default:
 		save_pairs(db, piece, piece->kind == OCS_PIECE_CIRCUITS ? saving->slice.id : 0);

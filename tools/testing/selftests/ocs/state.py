@@ -70,6 +70,20 @@ def test_all_of_the_state_outlasts_the_module():
         assert get("slice create new --shape 4x4")["id"] > last
 
 
+def test_the_file_has_one_row_for_each_mark_that_stands():
+    with Lab() as lab:
+        run("sim create tpu-v4 --cubes 1")
+        lab.start()
+        for words in ("drain c0 --reason old", "fail c0/h15 --reason first", "drain c0/h15",
+                      "fail c0/3.3.3,c0/0.0.0 --reason second", "repair c0/0.0.0,c0/h1"):
+            run(f"chip {words}")
+        marks = get("chip list")
+        with contextlib.closing(sqlite3.connect(lab.config["state"])) as db:
+            equal(db.execute("SELECT reason FROM marks").fetchall(), [("old",), ("first",)])
+        reboot(lab)
+        equal(get("chip list"), marks)
+
+
 def test_a_file_of_format_1_opens():
     with Lab() as lab:
         lab.add("ocs0", size="16x16", serial="SN1")
