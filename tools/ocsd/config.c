@@ -188,7 +188,7 @@ static bool parse_listener(char *text, union address *address)
 static int read_metrics(struct ocs_yaml *reader, union address *address)
 {
 	char *text = NULL;
-	int err = config_read_text(reader, &text);
+	int err = ocs_yaml_copy(reader, &text);
 
 	if (!err && !parse_listener(text, address))
 		err = ocs_invalid(reader->error,
