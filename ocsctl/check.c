@@ -160,12 +160,11 @@ static int pod_audit(struct call *call)
 				 .flags = call->flags,
 				 .light_only = call->options[OPT_LIGHT_ONLY] };
 	struct ocs_verdict verdict;
+	uint64_t wait = 0;
 	int err;
 
-	err = read_required(call, &how.required);
-	if (!err)
-		err = number_option(call, OPT_WAIT, 0, MAX_WAIT, &how.wait_ms);
-	how.wait_ms *= 1000;
+	err = read_required(call, &how.required) ?: time_option(call, OPT_WAIT, 0, MAX_WAIT, &wait);
+	how.wait_ms = wait;
 	err = err ?: ocs_pod_audit(call->client, &how, &verdict, &call->error);
 	if (err)
 		return err;
@@ -180,19 +179,20 @@ static int pod_audit(struct call *call)
 		printf("dry run: would audit");
 	else
 		print_headline("audit", &verdict);
-	printf(": the cabling of %u chip%s, in %u setting%s\n", verdict.n_chips,
-	       plural(verdict.n_chips), verdict.n_settings, plural(verdict.n_settings));
+	printf("%s the cabling of %u chip%s, in %u setting%s\n", tense(call, ":", ""),
+	       verdict.n_chips, plural(verdict.n_chips), verdict.n_settings,
+	       plural(verdict.n_settings));
 	return finish(call, &verdict);
 }
 
 const struct command check_commands[] = {
 	{ "slice", "verify", "NAME", 1, 1, TAKES(OPT_REQUIRE), slice_verify,
-	  .summary = "Read the hardware back and compare it with the shape",
+	  .summary = "Read the hardware back and compare it with a slice",
 	  .example = "slice verify train --require light,neighbours",
 	  .details = "Exits 3 if it finds a fault. It moves no mirror." },
 	{ "pod", "audit", "", 0, 0, TAKES(OPT_REQUIRE, OPT_LIGHT_ONLY, OPT_WAIT, OPT_DRY_RUN),
 	  pod_audit, .summary = "Check the cabling of the free cubes",
-	  .example = "pod audit --wait 60",
+	  .example = "pod audit --wait 1m",
 	  .details =
 		  "It holds the free cubes while it tries a few settings, and never touches a circuit\n"
 		  "that is in use. Real hosts must send 'link report' in each setting; see --wait.\n"

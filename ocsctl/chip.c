@@ -134,7 +134,8 @@ static int set_health(struct call *call, enum ocs_health health)
 		return done(call, NULL,
 			    "%.200s is marked already, and keeps that mark; see 'chip list'",
 			    *call->args);
-	done(call, NULL, "marked %.200s %s", *call->args, ocs_health_name(health));
+	done(call, NULL, "%s %.200s %s", tense(call, "marked", "would mark"), *call->args,
+	     ocs_health_name(health));
 	if (!call->out.json)
 		print_sequel(call->snapshot, health, named);
 	return EXIT_DONE;

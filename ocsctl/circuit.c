@@ -47,8 +47,8 @@ static int circuit_add(struct call *call)
 	if (err)
 		return err;
 	return done(call, &transaction, "%s %s to %s",
-		    transaction.repeated ? "already joined" : "joined", call->args[0],
-		    call->args[1]);
+		    transaction.repeated ? "already joined" : tense(call, "joined", "would join"),
+		    call->args[0], call->args[1]);
 }
 
 static int circuit_delete(struct call *call)
@@ -64,17 +64,23 @@ static int circuit_delete(struct call *call)
 	if (err)
 		return hint_at_force(call, err);
 	return done(call, &transaction, "%s circuit on %s",
-		    transaction.repeated ? "there is no" : "deleted the", *call->args);
+		    transaction.repeated ? "there is no"
+					 : tense(call, "deleted the", "would delete the"),
+		    *call->args);
 }
 
 const struct command circuit_commands[] = {
-	{ "circuit", "list", "[SWITCH]", 0, 1, TAKES(OPT_SLICE), circuit_list,
+	{ "circuit", "list", "[SWITCH]", 0, 1, TAKES(OPT_SLICE, OPT_POD), circuit_list,
 	  .summary = "List the circuits that the hardware has",
-	  .example = "circuit list --slice train" },
+	  .example = "circuit list --slice train",
+	  .meanings = MEANINGS({ OPT_POD, "only the switches that this pod is cabled to" },
+			       { OPT_SLICE, "only the circuits of this slice" }) },
 	{ "circuit", "add", "A-PORT B-PORT", 2, 2, TAKES(OPT_DRY_RUN), circuit_add,
 	  .summary = "Join two ports by hand", .example = "circuit add ocs7/130A ocs7/131B",
 	  .details = "Placement keeps off the cubes that the circuit ends on." },
 	{ "circuit", "delete", "PORT", 1, 1, TAKES(OPT_FORCE, OPT_DRY_RUN), circuit_delete,
-	  .summary = "Break the circuit on a port", .example = "circuit delete ocs7/130A" },
+	  .summary = "Break the circuit on a port", .example = "circuit delete ocs7/130A",
+	  .meanings =
+		  MEANINGS({ OPT_FORCE, "do it even to a port of a slice, which loses a link" }) },
 	{},
 };

@@ -245,6 +245,7 @@ const struct command compare_commands[] = {
 	  .details =
 		  "Gives switches, links and hops, and modelled times for all-reduce and all-to-all.\n"
 		  "To change a rate or a message size, or to add a fabric, edit what --print-fabrics\n"
-		  "prints and pass it with --fabrics." },
+		  "prints and pass it with --fabrics.",
+	  .meanings = MEANINGS({ OPT_CHIPS, "size each fabric for this many chips" }) },
 	{},
 };

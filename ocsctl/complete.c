@@ -48,7 +48,7 @@ static int rejoin(struct completion *completion, char **words, char **argv)
 static void offer_options(struct completion *completion, const enum option_id *list)
 {
 	for (; list && *list != N_OPTIONS; list++)
-		if (!completion->call->options[*list])
+		if (!completion->call->options[*list] && *option_help(completion->command, *list))
 			offer(completion, "--%s", option_name(*list));
 }
 
@@ -62,7 +62,7 @@ static void offer_all_options(struct completion *completion)
 	}
 	offer_options(completion, command->options);
 	offer_options(completion, TAKES(OPT_JSON, OPT_HELP));
-	if (!command->offline && !is_listed(command->options, OPT_POD))
+	if (needs_pod(command))
 		offer_options(completion, TAKES(OPT_POD));
 }
 

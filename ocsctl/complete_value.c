@@ -140,8 +140,12 @@ static void offer_grains(struct completion *completion, unsigned int grains)
 {
 	const char *slice = completion->slice;
 	unsigned int parts = (grains & HOSTS ? OCS_PART_HOSTS : 0) | (slice ? OCS_PART_MEMBERS : 0);
-	const struct ocs_snapshot *live = look(completion, OCS_PART_POD | parts);
+	const struct ocs_snapshot *live;
 
+	/* Its pod is a preset or a file. */
+	if (completion->command && completion->command->offline)
+		return;
+	live = look(completion, OCS_PART_POD | parts);
 	for (size_t i = 0; i < (slice ? live->n_members : live->pod.n_cubes); i++) {
 		struct ocs_member whole = { i, UINT64_MAX };
 

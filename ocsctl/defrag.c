@@ -160,10 +160,11 @@ static int pod_defrag(struct call *call)
 const struct command defrag_commands[] = {
 	{ "pod", "defrag", "", 0, 0, TAKES(OPT_CUBES, OPT_AVOID, OPT_APPLY, OPT_ID, OPT_DRY_RUN),
 	  pod_defrag, .summary = "Plan the fewest moves of meshes that free whole cubes",
-	  .example = "pod defrag --cubes 2",
-	  .details =
-		  "It frees as many cubes as it can, or as --cubes says, and acts only with --apply.\n"
-		  "Slices on what --avoid names stay, and none moves there.\n"
-		  "With --id it refuses any plan but the one that was shown." },
+	  .example = "pod defrag --avoid c0-c3",
+	  .details = "It only shows the plan, unless --apply is given. A move interrupts its "
+		     "job.",
+	  .meanings = MEANINGS({ OPT_CUBES, "free this many cubes (as many as it can)" },
+			       { OPT_AVOID, "move no slice from or to these" },
+			       { OPT_ID, "refuse any plan but the one shown with this id" }) },
 	{},
 };

@@ -6,7 +6,7 @@
 
 #define USAGE "ocsctl [-j] [--pod NAME] %s VERB [ARGS]"
 #define OVERVIEW_COLUMN 20
-#define OBJECT_COLUMN 32
+#define OBJECT_COLUMN 30
 #define LINE_SIZE 256
 
 static const char *const exit_meanings[] = {
@@ -32,6 +32,8 @@ static void describe_options(struct page *page, const struct command *command,
 	for (; list && *list != N_OPTIONS; list++) {
 		char name[OCS_NAME_SIZE];
 
+		if (!*option_help(command, *list))
+			continue;
 		snprintf(name, sizeof(name), "--%s", option_name(*list));
 		describe_term(page, name, option_value(*list), option_help(command, *list));
 	}
@@ -52,7 +54,7 @@ static void describe_command(struct page *page, const struct command *command)
 	describe_options(page, command, command->options);
 	/* A man page has these once, at its top. */
 	if (page->format == PAGE_HELP) {
-		if (!command->offline && !is_listed(command->options, OPT_POD))
+		if (needs_pod(command))
 			describe_options(page, command, TAKES(OPT_POD));
 		describe_options(page, command, TAKES(OPT_JSON));
 	}
@@ -66,7 +68,7 @@ static void describe_names(struct page *page)
 		  "A cube is written c12, a host c12/h3 or by its own name, a chip c12/3.0.1, a "
 		  "switch ocs7 and a port ocs7/13A. WHAT is a cube, a host or a chip. A list has "
 		  "commas between, and may have ranges like c0-c7. A TIME is seconds, or like 90m, "
-		  "2h or 7d.");
+		  "2h or 7d. Defaults are in brackets.");
 }
 
 static void describe_exits(struct page *page)

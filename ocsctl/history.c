@@ -110,6 +110,10 @@ static int history(struct call *call)
 const struct command history_commands[] = {
 	{ "history", NULL, "", 0, 0, TAKES(OPT_SLICE, OPT_COUNT, OPT_STATE, OPT_POD), history,
 	  .summary = "List who changed what, as ocsd saved it", .example = "history --slice train",
-	  .offline = true, .details = "The last 50, or --count, with the newest last." },
+	  .offline = true,
+	  .details = "The newest is last. It reads the state file, so ocsd need not run.",
+	  .meanings = MEANINGS({ OPT_SLICE, "only the changes to this slice, even a deleted one" },
+			       { OPT_COUNT, "show the last this many (50)" },
+			       { OPT_POD, "only the changes to this pod" }) },
 	{},
 };

@@ -4,19 +4,15 @@
 
 int read_upkeep(struct call *call, struct ocs_request *request)
 {
-	const char *heal = call->options[OPT_HEAL], *ttl = call->options[OPT_TTL];
-	uint64_t ms;
+	const char *heal = call->options[OPT_HEAL];
+	uint64_t ms = 0;
 
 	if (heal && strcmp(heal, "auto") && strcmp(heal, "off"))
 		return fail(call, -EINVAL, "--heal takes auto or off, not '%.40s'", heal);
 	if (heal && !strcmp(heal, "auto"))
 		request->flags |= OCS_HEAL;
-	if (!ttl)
-		return 0;
-	if (ocs_parse_duration(ttl, &ms, &call->error))
+	if (time_option(call, OPT_TTL, 1, UINT32_MAX, &ms))
 		return -EINVAL;
-	if (ms < 1000 || ms / 1000 >= UINT32_MAX)
-		return fail(call, -EINVAL, "--ttl is from 1 second to 136 years, not '%.40s'", ttl);
 	request->ttl = (ms + 999) / 1000;
 	return 0;
 }
@@ -39,12 +35,18 @@ static int slice_renew(struct call *call)
 
 	err = read_request(call, &request);
 	err = err ?: ocs_slice_renew(call->client, &request, &transaction, &call->error);
-	return err ?: done(call, &transaction, "renewed the lease of %s", request.name);
+	if (err == -EINVAL && strstr(call->error.message, "no lease"))
+		add_error(call, ", as in --ttl 2h");
+	if (err)
+		return err;
+	return done(call, &transaction, "%s the lease of %s", tense(call, "renewed", "would renew"),
+		    request.name);
 }
 
 const struct command lease_commands[] = {
 	{ "slice", "renew", "NAME", 1, 1, TAKES(OPT_TTL, OPT_OWNER, OPT_ID, OPT_DRY_RUN),
-	  slice_renew, .summary = "Start its lease again", .example = "slice renew train --ttl 2h",
-	  .details = "Without --ttl the lease is as long as before. This needs ocsd." },
+	  slice_renew, .summary = "Start a slice's lease again",
+	  .example = "slice renew train --ttl 2h", .details = "This needs ocsd.",
+	  .meanings = MEANINGS({ OPT_TTL, "the length of the lease (as before)" }) },
 	{},
 };

@@ -12,11 +12,12 @@ static void put_reports(struct call *call, const struct ocs_reports *reports,
 	struct output *out = &call->out;
 
 	if (!out->json && counters->count)
-		done(call, NULL, "took %zu counter reading%s, and skipped %zu of other interfaces",
-		     counters->count, plural(counters->count), counters->n_skipped);
+		done(call, NULL, "%s %zu counter reading%s, and %s %zu of other interfaces",
+		     tense(call, "took", "would take"), counters->count, plural(counters->count),
+		     tense(call, "skipped", "skip"), counters->n_skipped);
 	if (!out->json && reports->count)
-		done(call, NULL, "reported on %zu link end%s", reports->count,
-		     plural(reports->count));
+		done(call, NULL, "%s on %zu link end%s", tense(call, "reported", "would report"),
+		     reports->count, plural(reports->count));
 	for (size_t i = 0; i < shown; i++) {
 		struct ocs_error reason = reports->skipped[i];
 
@@ -101,6 +102,9 @@ const struct command link_commands[] = {
 		     "peer and peer-interface; - is standard input. An interface goes by the\n"
 		     "name or MAC address that the pod gives it, or by its direction: x+, xp or\n"
 		     "chip2-xp. A report older than its circuit is no evidence.\n"
-		     "The columns tx-bytes, rx-bytes and speed are counters for 'pod usage'." },
+		     "The columns tx-bytes, rx-bytes and speed are counters for 'pod usage'.",
+	  .meanings =
+		  MEANINGS({ OPT_HOST, "the host that made the report, if FILE does not say" },
+			   { OPT_STATE, "save counters here (the file that ocsd last used)" }) },
 	{},
 };

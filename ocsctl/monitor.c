@@ -39,6 +39,8 @@ static void put_outcome(struct output *out, const struct ocs_transaction *transa
 	bool has_slice = *transaction->slice, exists = transaction->slice_state != OCS_NONE;
 
 	put_count(out, "id", transaction->id);
+	if (out->json)
+		put_count(out, "transaction", transaction->id);
 	put_word(out, "change", ocs_change_name(transaction->change));
 	put_word(out, "outcome", ocs_outcome_name(transaction->outcome));
 	put_word(out, "slice", has_slice ? transaction->slice : NULL);
@@ -184,6 +186,8 @@ static int monitor(struct call *call)
 const struct command monitor_commands[] = {
 	{ "monitor", NULL, "", 0, 0, TAKES(OPT_COUNT, OPT_POD), monitor,
 	  .summary = "Print events as they happen", .example = "-j monitor", .offline = true,
-	  .details = "One line an event. After 'overrun' or 'loaded', read the state again." },
+	  .details = "One line an event. After 'overrun' or 'loaded', read the state again.",
+	  .meanings = MEANINGS({ OPT_COUNT, "stop after this many events" },
+			       { OPT_POD, "leave out the events of other pods" }) },
 	{},
 };

@@ -97,6 +97,7 @@ enum option_id {
  * @options: the value of each option; empty for one that takes none, NULL if not given
  * @args: the words after the verb, then NULL
  * @n_args: how many
+ * @unknown: the first long option that is none of ours, or is short for several, or NULL
  * @flags: the options that are an enum ocs_flag
  * @client: open unless the command is offline
  * @snapshot: from take(); freed at the end
@@ -108,6 +109,7 @@ struct call {
 	const char *options[N_OPTIONS];
 	char **args;
 	int n_args;
+	const char *unknown;
 	unsigned int flags;
 	struct ocs_client *client;
 	struct ocs_snapshot *snapshot;
@@ -119,7 +121,7 @@ struct call {
 /**
  * struct meaning - what an option means to one command
  * @id: the option
- * @help: in place of its usual help
+ * @help: in place of its usual help; empty hides an option that is taken only to explain a refusal
  */
 struct meaning {
 	enum option_id id;
@@ -152,7 +154,7 @@ struct kind {
  * @summary: one line
  * @example: a command line, without the name of the program
  * @details: more for its own help, as page.h describes, or NULL
- * @offline: it needs no client, and has no use for --pod unless @options has that
+ * @offline: it needs no client
  * @creates: its NAME is a new one
  * @meanings: MEANINGS() of those options whose usual help does not fit, or NULL
  * @kinds: what its KIND may be, or NULL
@@ -190,12 +192,15 @@ const struct command *const *all_commands(void);
 const struct command *find_command(struct call *call);
 const struct kind *find_kind(const struct kind *kinds, const char *name);
 struct ocs_text command_name(const struct command *command);
+/* Whether it works on a pod. One that does not may still list --pod, to narrow what it does. */
+bool needs_pod(const struct command *command);
 
 #define ocs_for_each_command(it) \
 	for (const struct command *const *next = all_commands(), *(it); ((it) = *next); next++)
 
 /* options.c */
 int parse_options(struct call *call, int argc, char **argv);
+/* @command may be NULL. */
 int check_options(struct call *call, const struct command *command);
 const char *option_name(enum option_id id);
 /* Its placeholder, or NULL if it takes no value. */
@@ -203,9 +208,10 @@ const char *option_value(enum option_id id);
 /* @command may be NULL. */
 const char *option_help(const struct command *command, enum option_id id);
 bool is_listed(const enum option_id *list, enum option_id id);
-/* Leaves @number alone if the option is not given. */
+/* Each leaves the value alone if the option is not given. */
 int number_option(struct call *call, enum option_id id, uint32_t min, uint32_t max,
 		  uint32_t *number);
+int time_option(struct call *call, enum option_id id, uint32_t min_s, uint32_t max_s, uint64_t *ms);
 
 /* help.c */
 void print_help(const char *object, const struct command *command);
@@ -289,6 +295,12 @@ int load_offline(struct call *call, struct ocs_graph **graph);
 /* slice_links.c: the caller frees the links of @request */
 int read_links(struct call *call, struct ocs_request *request);
 void put_mac(struct call *call, const char *key, struct ocs_end end);
+
+/* The verb for done(), which starts a dry run with "dry run: ". */
+static inline const char *tense(const struct call *call, const char *did, const char *would)
+{
+	return call->flags & OCS_DRY_RUN ? would : did;
+}
 
 static inline const char *plural(size_t count)
 {

@@ -30,7 +30,9 @@ static void put_pod(struct output *out, const struct ocs_snapshot *snapshot)
 
 static int pod_list(struct call *call)
 {
-	int err = take(call, (struct ocs_query){ .parts = OCS_PART_PODS });
+	const char *only = call->options[OPT_POD];
+	int err = take(call,
+		       (struct ocs_query){ .parts = OCS_PART_PODS | (only ? OCS_PART_POD : 0) });
 	struct ocs_snapshot **pods;
 	size_t count = 0;
 
@@ -41,6 +43,8 @@ static int pod_list(struct call *call)
 		const struct ocs_query query = { .parts = OCS_PART_CUBES,
 						 .pod = call->snapshot->pods[i].name };
 
+		if (only && strcmp(only, query.pod))
+			continue;
 		err = ocs_snapshot_take(call->client, &query, &pods[count], &call->error);
 		count += !err;
 	}
@@ -102,24 +106,29 @@ static int pod_cables(struct call *call)
 
 static int pod_delete(struct call *call)
 {
-	int err = take(call, (struct ocs_query){ .parts = OCS_PART_POD, .pod = *call->args });
+	const char *name = *call->args ?: call->options[OPT_POD];
+	int err = take(call, (struct ocs_query){ .parts = OCS_PART_POD, .pod = name });
 
 	if (err == -ENOENT || err == -ENODEV)
-		return done(call, NULL, "there is no such pod");
+		return done(call, NULL, "there is no pod%s%s", name ? " " : "", name ?: "");
 	if (!err)
 		err = ocs_pod_delete(call->client, call->snapshot->pod.name, call->flags,
 				     &call->error);
 	if (err == -EBUSY)
 		add_error(call, "; delete the slices of %s first", call->snapshot->pod.name);
-	return err ?: done(call, NULL, "deleted pod %s", call->snapshot->pod.name);
+	if (err)
+		return err;
+	return done(call, NULL, "%s pod %s", tense(call, "deleted", "would delete"),
+		    call->snapshot->pod.name);
 }
 
 const struct command pod_commands[] = {
-	{ "pod", "list", "", .run = pod_list, .summary = "List the pods", .example = "pod list" },
+	{ "pod", "list", "", .options = TAKES(OPT_POD), .run = pod_list, .summary = "List the pods",
+	  .example = "pod list", .meanings = MEANINGS({ OPT_POD, "only this pod" }) },
 	{ "pod", "show", "[NAME]", 0, 1, .run = pod_show,
 	  .summary = "Show a pod and how full it is", .example = "pod show" },
 	{ "pod", "cables", "[NAME]", 0, 1, .run = pod_cables,
-	  .summary = "List its link ends and their ports", .example = "-j pod cables" },
+	  .summary = "List a pod's link ends and their ports", .example = "-j pod cables" },
 	{ "pod", "delete", "[NAME]", 0, 1, TAKES(OPT_DRY_RUN), pod_delete,
 	  .summary = "Forget a pod that has no slices", .example = "pod delete --dry-run",
 	  .details = "Its cabling and marks are lost; its switches stay, and no mirror moves." },

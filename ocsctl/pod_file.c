@@ -32,9 +32,10 @@ static int load_plan(struct call *call, const struct ocs_plan *plan)
 		ocs_plan_blame(plan, &call->error);
 		return err;
 	}
-	return done(call, NULL, "loaded %u cube%s, %zu cable%s and %zu host name%s into pod %s",
-		    snapshot->pod.n_cubes, plural(snapshot->pod.n_cubes), snapshot->n_cables,
-		    plural(snapshot->n_cables), snapshot->n_hosts, plural(snapshot->n_hosts), name);
+	return done(call, NULL, "%s %u cube%s, %zu cable%s and %zu host name%s into pod %s",
+		    tense(call, "loaded", "would load"), snapshot->pod.n_cubes,
+		    plural(snapshot->pod.n_cubes), snapshot->n_cables, plural(snapshot->n_cables),
+		    snapshot->n_hosts, plural(snapshot->n_hosts), name);
 }
 
 static int load(struct call *call)

@@ -110,7 +110,11 @@ static int set_blocked(struct call *call, bool block)
 				     &call->error);
 	if (err)
 		return hint_at_force(call, err);
-	return done(call, &transaction, "%s %s", block ? "blocked" : "unblocked", *call->args);
+	if (transaction.repeated)
+		return done(call, &transaction, "%s is %s", *call->args,
+			    block ? "blocked already" : "not blocked");
+	return done(call, &transaction, "%s%s%s %s", tense(call, "", "would "),
+		    block ? "block" : "unblock", tense(call, "ed", ""), *call->args);
 }
 
 static int port_block(struct call *call)
@@ -140,24 +144,33 @@ static int port_replace(struct call *call)
 	if (transaction.repeated)
 		return done(call, &transaction, "the cable of %s is on %s already", call->args[0],
 			    call->args[1]);
+	if (call->flags & OCS_DRY_RUN)
+		return done(call, &transaction, "would plan the cable of %s on %s", call->args[0],
+			    call->args[1]);
 	return done(call, &transaction,
 		    "the cable of %s is now planned on %s; move its fibre there", call->args[0],
 		    call->args[1]);
 }
 
 const struct command port_commands[] = {
-	{ "port", "list", "[SWITCH]", 0, 1, .run = port_list,
-	  .summary = "List ports, with power in dBm and loss in dB", .example = "port list ocs7" },
+	{ "port", "list", "[SWITCH]", 0, 1, .options = TAKES(OPT_POD), .run = port_list,
+	  .summary = "List ports, with power in dBm and loss in dB", .example = "port list ocs7",
+	  .meanings = MEANINGS({ OPT_POD, "only the switches that this pod is cabled to" }) },
 	{ "port", "show", "PORT", 1, 1, .run = port_show,
-	  .summary = "Show a port, with the position of its mirror if that is known",
-	  .example = "port show ocs7/13A" },
+	  .summary = "Show a port and the position of its mirror", .example = "port show ocs7/13A",
+	  .details = "Power is in dBm and loss in dB." },
 	{ "port", "block", "PORT", 1, 1, TAKES(OPT_FORCE, OPT_DRY_RUN), port_block,
 	  .summary = "Stop the light at a port; its circuit stays",
-	  .example = "port block ocs7/13A" },
+	  .example = "port block ocs7/13A",
+	  .meanings =
+		  MEANINGS({ OPT_FORCE, "do it even to a port of a slice, which loses a link" }) },
 	{ "port", "unblock", "PORT", 1, 1, TAKES(OPT_FORCE, OPT_DRY_RUN), port_unblock,
-	  .summary = "Let the light through again", .example = "port unblock ocs7/13A" },
+	  .summary = "Let the light through again", .example = "port unblock ocs7/13A",
+	  .meanings = MEANINGS({ OPT_FORCE, "do it even to a port of a slice" }) },
 	{ "port", "replace", "PORT SPARE", 2, 2, TAKES(OPT_FORCE, OPT_DRY_RUN), port_replace,
 	  .summary = "Move a cable to a spare port", .example = "port replace ocs7/13A ocs7/130A",
-	  .details = "With --force a slice's circuit moves too, dark until the fibre follows." },
+	  .details = "SPARE is on the same side of the same switch. Then move the fibre there.",
+	  .meanings = MEANINGS({ OPT_FORCE,
+				 "move a slice's circuit too, dark until the fibre follows" }) },
 	{},
 };

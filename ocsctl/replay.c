@@ -256,15 +256,21 @@ const struct command replay_commands[] = {
 	  TAKES(OPT_CUBES, OPT_SHAPE, OPT_COUNT, OPT_SEED, OPT_JOBS, OPT_BACKLOG, OPT_DURATION,
 		OPT_GRAPH_SHARE, OPT_RESTART, OPT_FAULTS, OPT_SERVERS, OPT_AVAILABILITY, OPT_DAYS,
 		OPT_POLICY, OPT_USABLE, OPT_DECISIONS, OPT_SVG),
-	  run_replay, .summary = "Run jobs and faults against a pod, offline",
+	  run_replay, .summary = "Run jobs and faults against a model of a pod",
 	  .example = "replay ironwood --availability 99% --svg chart.svg", .offline = true,
-	  .details =
-		  "The pod is a preset, or a file from 'pod export'. Three policies are compared: static\n"
-		  "wiring, swapping whole cubes, and graph slices that can use damaged cubes. The jobs\n"
-		  "are the published mix of TPU v4 shapes, or all of one --shape, or those of --jobs:\n"
-		  "CSV with 'arrival (sec)', 'duration (sec)' and 'shape' or 'size'; CSV with 'shape'\n"
-		  "and 'probability'; or 'sacct -PX -o JobID,Submit,Elapsed,AllocTRES'. A trace runs to\n"
-		  "its end, and a mix for a year or the length of the fault trace, unless --days or\n"
-		  "--count (of jobs that have ended) says otherwise." },
+	  .details = "The pod is a preset, or a file from 'pod export'. Three policies are "
+		     "compared: static wiring, swapping whole cubes, and graph slices that can "
+		     "use damaged cubes.\n\n"
+		     "The jobs are the published mix of TPU v4 shapes, unless --shape or --jobs "
+		     "is given. The file of --jobs is one of these:\n"
+		     "  a trace  CSV with arrival (sec), duration (sec), and shape or size\n"
+		     "  a mix    CSV with shape and probability\n"
+		     "  a log    from sacct -PX -o JobID,Submit,Elapsed,AllocTRES\n"
+		     "A trace runs to its end, and a mix for a year or the length of the fault "
+		     "trace, unless --days or --count says otherwise.",
+	  .meanings = MEANINGS({ OPT_CUBES, "give the preset this many cubes" },
+			       { OPT_SHAPE, "make every job this shape" },
+			       { OPT_COUNT, "stop after this many jobs have ended" },
+			       { OPT_SEED, "the same seed gives the same jobs and faults (0)" }) },
 	{},
 };

@@ -63,7 +63,7 @@ static int seconds_option(struct call *call, enum option_id id, double *seconds)
 
 	if (!call->options[id])
 		return 0;
-	if (blame(call, id, ocs_parse_duration(call->options[id], &ms, &call->error)))
+	if (time_option(call, id, 0, UINT32_MAX, &ms))
 		return -EINVAL;
 	*seconds = (double)ms / 1000;
 	return 0;

@@ -191,11 +191,11 @@ static int topo_routes(struct call *call)
 
 const struct command routes_commands[] = {
 	{ "slice", "routes", "NAME", 1, 1, TAKES(OPT_ROUTER, OPT_VCS, OPT_FOR, OPT_SUMMARY),
-	  slice_routes, .summary = "Print its forwarding tables, which keep off lost links",
+	  slice_routes, .summary = "Print a slice's forwarding tables, around lost links",
 	  .example = "slice routes train --for c0/h3", .details = DETAILS },
 	{ "topo", "routes", "[FILE]", 0, 1,
 	  TAKES(OPT_ROUTER, OPT_VCS, OPT_FOR, OPT_SUMMARY, OPT_SHAPE, OPT_TWISTED, OPT_PRESET),
-	  topo_routes, .summary = "Print forwarding tables for a list of links or a shape",
+	  topo_routes, .summary = "Print the forwarding tables of a file or a shape",
 	  .example = "topo routes --shape 4x4x8 --twisted --summary", .details = DETAILS,
 	  .offline = true },
 	{},

@@ -20,12 +20,14 @@ static int sim_create(struct call *call)
 	if (!err)
 		err = ocs_sim_create(call->client, &request, call->flags, &call->snapshot,
 				     &call->error);
+	if (err && strstr(call->error.message, "give the new one a name"))
+		add_error(call, " with --pod");
 	if (err)
 		return err;
 	plan = call->snapshot;
-	return done(call, NULL,
-		    "simulated pod %s: %u chips, %u hosts, %u cubes, %zu switch%s of %ux%u",
-		    plan->pod.name, plan->pod.n_cubes * ocs_chips_a_cube(&plan->pod),
+	return done(call, NULL, "%s pod %s: %u chips, %u hosts, %u cubes, %zu switch%s of %ux%u",
+		    tense(call, "simulated", "would simulate"), plan->pod.name,
+		    plan->pod.n_cubes * ocs_chips_a_cube(&plan->pod),
 		    plan->pod.n_cubes * ocs_hosts_a_cube(&plan->pod), plan->pod.n_cubes,
 		    plan->n_switches, plan->n_switches == 1 ? "" : "es",
 		    plan->switches->n_ports[OCS_SIDE_A], plan->switches->n_ports[OCS_SIDE_B]);
@@ -39,7 +41,8 @@ static int sim_destroy(struct call *call)
 	err = ocs_sim_destroy(call->client, pod, call->flags, &call->error);
 	if (err)
 		return err;
-	return done(call, NULL, "no simulated pod%s%s is left", pod ? " " : "", pod ?: "");
+	return done(call, NULL, "no simulated pod%s%s %s left", pod ? " " : "", pod ?: "",
+		    tense(call, "is", "would be"));
 }
 
 /* A port, or with number 0 a switch. */
@@ -83,18 +86,13 @@ static const struct kind faults[] = {
 
 static int sim_fault(struct call *call)
 {
-	const struct kind *kind = find_kind(faults, *call->args);
-	struct ocs_sim_fault_spec spec = {};
+	struct ocs_sim_fault_spec spec = { .fault = find_kind(faults, *call->args) - faults };
 	char **args = call->args;
 	int err;
 
-	if (!kind)
-		return fail(call, -EINVAL, "no fault '%.40s'; see 'ocsctl sim fault --help'",
-			    args[0]);
-	if (call->n_args != (strchr(kind->args, ' ') ? 3 : 2))
-		return fail(call, -EINVAL, "write 'sim fault %s %s'", args[0], kind->args);
-
-	spec.fault = kind - faults;
+	if ((call->options[OPT_SKIP] || call->options[OPT_COUNT]) &&
+	    spec.fault != OCS_SIM_FAULT_HALF && spec.fault != OCS_SIM_FAULT_LATE)
+		return fail(call, -EINVAL, "--skip and --count go with half and late");
 	err = parse_place(call, args[1], spec.fault < OCS_SIM_FAULT_OFFLINE, &spec.port);
 	if (!err && spec.fault == OCS_SIM_FAULT_CROSS)
 		err = parse_place(call, args[2], true, &spec.peer);
@@ -105,8 +103,8 @@ static int sim_fault(struct call *call)
 	err = err ?: ocs_sim_plant(call->client, &spec, call->flags, &call->error);
 	if (err)
 		return err;
-	return done(call, NULL, "planted: %s %s%s%s", args[0], args[1], args[2] ? " " : "",
-		    args[2] ?: "");
+	return done(call, NULL, "%s: %s %s%s%s", tense(call, "planted", "would plant"), args[0],
+		    args[1], args[2] ? " " : "", args[2] ?: "");
 }
 
 static int sim_repair(struct call *call)
@@ -116,23 +114,28 @@ static int sim_repair(struct call *call)
 	int err = text ? parse_place(call, text, strchr(text, '/'), &place) : 0;
 
 	err = err ?: ocs_sim_repair(call->client, text ? &place : NULL, call->flags, &call->error);
-	return err ?: done(call, NULL, "repaired %s", text ?: "every switch and fibre");
+	if (err)
+		return err;
+	return done(call, NULL, "%s %s", tense(call, "repaired", "would repair"),
+		    text ?: "every switch and fibre");
 }
 
 const struct command sim_commands[] = {
-	{ "sim", "create", "PRESET", 1, 1, TAKES(OPT_CUBES, OPT_SETTLE_MS, OPT_DRY_RUN), sim_create,
-	  .summary = "Make simulated switches and load a pod on them",
+	{ "sim", "create", "PRESET", 1, 1, TAKES(OPT_CUBES, OPT_SETTLE_MS, OPT_DRY_RUN, OPT_POD),
+	  sim_create, .summary = "Make simulated switches and load a pod on them",
 	  .example = "sim create ironwood --settle-ms 25",
-	  .details =
-		  "Presets: tpu-v4, tpu-v5p, ironwood, 2d and lab.\n"
-		  "With --cubes the switches grow to fit. A second pod needs a name, from --pod." },
-	{ "sim", "destroy", "", 0, 0, TAKES(OPT_DRY_RUN), sim_destroy,
+	  .details = "PRESET is tpu-v4, tpu-v5p, ironwood, 2d or lab. It is refused beside real "
+		     "switches.",
+	  .meanings = MEANINGS({ OPT_CUBES, "this many cubes; the switches grow to fit" },
+			       { OPT_POD, "name the pod, as a second one must be (PRESET)" }) },
+	{ "sim", "destroy", "", 0, 0, TAKES(OPT_DRY_RUN, OPT_POD), sim_destroy,
 	  .summary = "Remove simulated pods, with their slices and switches",
-	  .example = "sim destroy" },
+	  .example = "sim destroy", .meanings = MEANINGS({ OPT_POD, "only this pod" }) },
 	{ "sim", "fault", "KIND ARGS", 2, 3, TAKES(OPT_SKIP, OPT_COUNT, OPT_DRY_RUN), sim_fault,
 	  .summary = "Break the simulated hardware", .example = "sim fault cross ocs3/1A ocs3/2A",
 	  .kinds = faults,
-	  .meanings = MEANINGS({ OPT_COUNT, "with half or late, spoil this many batches (1)" }) },
+	  .meanings = MEANINGS({ OPT_COUNT, "with half or late, spoil this many batches (1)" }),
+	  .details = "KIND and its ARGS are one of these:" },
 	{ "sim", "repair", "[PORT|SWITCH]", 0, 1, TAKES(OPT_DRY_RUN), sim_repair,
 	  .summary = "Mend a port, a switch or everything", .example = "sim repair ocs3" },
 	{},

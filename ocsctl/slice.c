@@ -232,13 +232,14 @@ static int slice_chips(struct call *call)
 }
 
 const struct command slice_commands[] = {
-	{ "slice", "list", "", .run = slice_list, .summary = "List the slices",
-	  .example = "slice list" },
+	{ "slice", "list", "", .options = TAKES(OPT_POD), .run = slice_list,
+	  .summary = "List the slices", .example = "slice list",
+	  .meanings = MEANINGS({ OPT_POD, "only the slices of this pod" }) },
 	{ "slice", "show", "NAME", 1, 1, .run = slice_show,
 	  .summary = "Show a slice, with its failed chips and lost links",
 	  .example = "slice show train" },
 	{ "slice", "chips", "NAME", 1, 1, .run = slice_chips,
-	  .summary = "List its chips by rank, with coordinates and hosts",
+	  .summary = "List a slice's chips, with ranks, coordinates and hosts",
 	  .example = "-j slice chips train" },
 	{},
 };

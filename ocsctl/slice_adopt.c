@@ -214,12 +214,14 @@ const struct command slice_adopt_commands[] = {
 	{ "slice", "adopt", "[NAME]", 0, 1,
 	  TAKES(OPT_ON, OPT_SHAPE, OPT_OWNER, OPT_GRAPHS, OPT_ALLOW_DEGRADED, OPT_DRY_RUN),
 	  slice_adopt, .creates = true, .summary = "Take over the tori among the foreign circuits",
-	  .example = "slice adopt train --on c12 --dry-run",
-	  .details =
-		  "For when the saved state is lost; no mirror moves. With no NAME, adopt all as\n"
-		  "adopted-cN, and list what stays foreign. With NAME, adopt the one that holds\n"
-		  "the cube of --on, which gets rank 0; --shape sets the order of its axes.\n"
-		  "Circuits do not tell names, owners, leases or which cube had rank 0, and a\n"
-		  "mesh has none: its chips look free." },
+	  .example = "slice adopt --dry-run",
+	  .details = "For when the saved state is lost; no mirror moves. With no NAME, it adopts "
+		     "all as adopted-cN, and lists what stays foreign. With NAME and --on, it "
+		     "adopts one.\n\n"
+		     "Circuits do not tell names, owners, leases or which cube had rank 0, and a "
+		     "mesh has none: its chips look free.",
+	  .meanings = MEANINGS({ OPT_ON, "a cube of the one to adopt, which gets rank 0" },
+			       { OPT_SHAPE, "its shape, to set the order of its axes" },
+			       { OPT_OWNER, "label it with its owner" }) },
 	{},
 };

@@ -279,6 +279,8 @@ static int slice_swap(struct call *call)
 	if (call->out.json) {
 		begin_record(&call->out);
 		put_text(&call->out, "name", request.name);
+		put_number(&call->out, "id", result.snapshot->slices->id);
+		put_text(&call->out, "pod", result.snapshot->slices->pod);
 		put_text(&call->out, "state", state);
 		put_number(&call->out, "renumbered", renumbered);
 	} else if (result.n_moves) {
@@ -309,8 +311,9 @@ static int slice_delete(struct call *call)
 		return err;
 	if (!transaction.slice_id)
 		return done(call, &transaction, "there is no slice %s", request.name);
-	return done(call, &transaction, "deleted %s and its %u circuit%s%s", request.name,
-		    transaction.removed, plural(transaction.removed),
+	return done(call, &transaction, "%s %s and its %u circuit%s%s",
+		    tense(call, "deleted", "would delete"), request.name, transaction.removed,
+		    plural(transaction.removed),
 		    transaction.faults.count
 			    ? "; cubes that a leftover circuit joins can go to only one slice"
 			    : "");
@@ -323,12 +326,19 @@ const struct command slice_change_commands[] = {
 		OPT_OWNER, OPT_ID, OPT_DRY_RUN),
 	  slice_create, .creates = true, .summary = "Place a slice and set its mirrors",
 	  .example = "slice create train --shape 4x4x8 --twisted",
-	  .details =
-		  "Give --shape or --type. Whole cubes make a torus; less makes a mesh.\n"
-		  "Or give --links, whose lines are two hosts, two HOST:INTERFACE or two chip numbers.\n"
-		  "Or give --chips and --topology graph, which uses the hosts of damaged cubes too.\n"
-		  "A cube whose circuits do not tune or light is set aside, and another is tried.\n"
-		  "The same request again returns the slice that exists." },
+	  .details = "Say what it is to be, in one of four ways:\n"
+		     "  --shape 4x4x8 [--twisted]     whole cubes make a torus, and less a mesh\n"
+		     "  --type v5p-1024 [--twisted]   the shape of that type\n"
+		     "  --chips 200 --topology graph  a graph, which can use damaged cubes too\n"
+		     "  --links FILE                  a graph of your own\n"
+		     "A line of FILE has two hosts, two HOST:INTERFACE or two chip numbers.\n\n"
+		     "A cube whose circuits do not tune or light is set aside, and another is "
+		     "tried. The same request again returns the slice that exists. Exits 4 if "
+		     "there is no room now.",
+	  .meanings = MEANINGS({ OPT_CHIPS, "the size of a graph" },
+			       { OPT_SEED, "the same seed gives the same graph (0)" },
+			       { OPT_OWNER, "label it with its owner" },
+			       { OPT_ID, "create nothing, and refuse unless NAME has this id" }) },
 	{ "slice", "swap", "NAME [WHAT]", 1, 2,
 	  TAKES(OPT_TO, OPT_AVOID, OPT_ALLOW_DEGRADED, OPT_OWNER, OPT_ID, OPT_DRY_RUN), slice_swap,
 	  .summary = "Replace failed members, keeping every coordinate",
@@ -338,9 +348,10 @@ const struct command slice_change_commands[] = {
 		  "A graph that --chips made gives up only hosts, and some of its ranks move.\n"
 		  "What is swapped out stays out of use until 'chip repair'." },
 	{ "slice", "delete", "NAME", 1, 1, TAKES(OPT_FORCE, OPT_OWNER, OPT_ID, OPT_DRY_RUN),
-	  slice_delete, .summary = "Break its circuits and free its chips",
+	  slice_delete, .summary = "Break a slice's circuits and free its chips",
 	  .example = "slice delete train",
 	  .details = "Circuits on a switch that does not answer are removed when it returns.\n"
-		     "If a switch refuses to break one, the slice is put back, unless forced." },
+		     "If a switch refuses to break one, the slice is put back, unless forced.",
+	  .meanings = MEANINGS({ OPT_FORCE, "delete it even if a circuit stays, as a leftover" }) },
 	{},
 };

@@ -77,8 +77,7 @@ static int slice_links(struct call *call)
 
 const struct command slice_link_commands[] = {
 	{ "slice", "links", "NAME", 1, 1, .run = slice_links,
-	  .summary = "List its links: host, interface, peer host and peer interface",
-	  .example = "slice links ring",
+	  .summary = "List a slice's links, by host and interface", .example = "slice links train",
 	  .details = "These are the links that it should have; 'slice verify' checks them.\n"
 		     "'slice create --links' reads the list back." },
 	{},

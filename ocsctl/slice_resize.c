@@ -167,6 +167,7 @@ static void put_summary(struct call *call, const struct ocs_result *result,
 	begin_record(out);
 	put_text(out, "name", after->name);
 	put_number(out, "id", after->id);
+	put_text(out, "pod", result->snapshot->slices->pod);
 	put_text(out, "state", ocs_slice_state_name(result->transaction.slice_state));
 	put_text(out, "topology", ocs_topology_name(after->topology));
 	put_xyz(out, "shape", after->shape, 'x');
@@ -245,11 +246,13 @@ const struct command resize_commands[] = {
 	{ "slice", "resize", "NAME", 1, 1,
 	  TAKES(OPT_SHAPE, OPT_TWISTED, OPT_TYPE, OPT_CHIPS, OPT_ON, OPT_AVOID, OPT_SPARES,
 		OPT_OWNER, OPT_ID, OPT_ALLOW_DEGRADED, OPT_FORCE, OPT_DRY_RUN),
-	  slice_resize, .summary = "Grow, shrink, twist or untwist, in one transaction",
+	  slice_resize, .summary = "Grow, shrink, twist or untwist a slice, all at once",
 	  .example = "slice resize train --shape 4x8x8 --twisted",
-	  .details =
-		  "It keeps as many cubes as it can, healthy ones first, and then as many circuits.\n"
-		  "--on and --avoid apply to all of the slice, so --on must name the cubes to keep.\n"
-		  "A dry run lists the circuits that would move. A graph cannot be resized." },
+	  .details = "Give --shape or --type. It keeps as many cubes as it can, healthy ones "
+		     "first, and then as many circuits. --on and --avoid apply to all of the "
+		     "slice, so --on must name the cubes to keep.\n\n"
+		     "A dry run lists the circuits that would move. A graph cannot be resized.",
+	  .meanings = MEANINGS({ OPT_CHIPS, "" },
+			       { OPT_FORCE, "keep the new shape even if some circuits fail" }) },
 	{},
 };

@@ -93,8 +93,9 @@ static int switch_sync(struct call *call)
 	if (transaction.faults.count)
 		return fail(call, -EIO, "%s is not yet as it should be: %s", *call->args,
 			    ocs_faults_text(&transaction.faults).message);
-	return done(call, &transaction, "synced %s: %u circuit%s made, %u broken", *call->args,
-		    transaction.added, plural(transaction.added), transaction.removed);
+	return done(call, &transaction, "%s %s: %u circuit%s made, %u broken",
+		    tense(call, "synced", "would sync"), *call->args, transaction.added,
+		    plural(transaction.added), transaction.removed);
 }
 
 static void draw_bar(void *data, uint32_t done_so_far, uint32_t rounds)
@@ -127,9 +128,10 @@ static int switch_calibrate(struct call *call)
 		fputc('\n', stderr);
 	if (err)
 		return err;
-	done(call, NULL, "calibrated %u A port%s and %u B port%s of %s into %s%s%s",
-	     n_free[OCS_SIDE_A], plural(n_free[OCS_SIDE_A]), n_free[OCS_SIDE_B],
-	     plural(n_free[OCS_SIDE_B]), calibration.sw, calibration.path,
+	done(call, NULL, "%s %u A port%s and %u B port%s of %s into %s%s%s",
+	     tense(call, "calibrated", "would calibrate"), n_free[OCS_SIDE_A],
+	     plural(n_free[OCS_SIDE_A]), n_free[OCS_SIDE_B], plural(n_free[OCS_SIDE_B]),
+	     calibration.sw, calibration.path,
 	     calibration.n_failed ? "\n  but these mirrors have failed: " : "",
 	     calibration.failed.message);
 	return calibration.n_failed ? EXIT_FAULTS : EXIT_DONE;
@@ -142,7 +144,8 @@ static int switch_fence(struct call *call)
 	err = ocs_switch_fence(call->client, *call->args, call->flags, &call->error);
 	if (err)
 		return err;
-	return done(call, NULL, "%s counts as dark until it answers again", *call->args);
+	return done(call, NULL, "%s %s as dark until it answers again", *call->args,
+		    tense(call, "counts", "would count"));
 }
 
 static int switch_delete(struct call *call)
@@ -151,27 +154,31 @@ static int switch_delete(struct call *call)
 
 	if (err == -ENOENT)
 		return done(call, NULL, "there is no switch %s", *call->args);
-	return err ?: done(call, NULL, "deleted switch %s", *call->args);
+	if (err)
+		return err;
+	return done(call, NULL, "%s switch %s", tense(call, "deleted", "would delete"),
+		    *call->args);
 }
 
 const struct command switch_commands[] = {
-	{ "switch", "list", "", .run = switch_list, .summary = "List the switches",
-	  .example = "switch list" },
+	{ "switch", "list", "", .options = TAKES(OPT_POD), .run = switch_list,
+	  .summary = "List the switches", .example = "switch list",
+	  .details = "AGE-MS is the time since a switch was last read in full.",
+	  .meanings = MEANINGS({ OPT_POD, "only the switches that this pod is cabled to" }) },
 	{ "switch", "show", "NAME", 1, 1, .run = switch_show,
 	  .summary = "Show a switch and the slices that depend on it",
 	  .example = "switch show ocs7" },
 	{ "switch", "sync", "NAME", 1, 1, TAKES(OPT_DRY_RUN), switch_sync,
-	  .summary = "Make its missing circuits and break its leftover ones",
-	  .example = "switch sync ocs7",
+	  .summary = "Make missing circuits and break leftover ones", .example = "switch sync ocs7",
 	  .details = "Foreign circuits stay. A switch that comes back is put right without this." },
 	{ "switch", "calibrate", "NAME [FILE]", 1, 2, TAKES(OPT_FORCE, OPT_DRY_RUN),
-	  switch_calibrate,
-	  .summary = "Measure the free mirrors of a MEMS switch, and save the result",
+	  switch_calibrate, .summary = "Measure the free mirrors of a MEMS switch",
 	  .example = "switch calibrate mems0",
-	  .details =
-		  "Free A ports that have light are joined to free B ports, briefly. Circuits, and\n"
-		  "ports cabled to a slice, are left alone; so are unknown ports, without --force.\n"
-		  "FILE is by default the one under /lib/firmware that the driver loads." },
+	  .details = "Free A ports that have light are joined to free B ports, briefly. "
+		     "Circuits, and ports cabled to a slice, are left alone. The result is saved "
+		     "to FILE, by default the one under /lib/firmware that the driver loads. "
+		     "Exits 3 if a mirror has failed.",
+	  .meanings = MEANINGS({ OPT_FORCE, "also move ports whose state is unknown" }) },
 	{ "switch", "fence", "NAME", 1, 1, TAKES(OPT_DRY_RUN), switch_fence,
 	  .summary = "Declare an unreachable switch dark", .example = "switch fence ocs7",
 	  .details =

@@ -108,18 +108,25 @@ const struct command topo_commands[] = {
 		OPT_AVOID),
 	  generate, .summary = "Print the links of an optimised graph, or of a shape",
 	  .example = "topo generate --cubes 16 --topology graph --seed 1",
-	  .details = "A line is a link, as two chip numbers: 64 x cube + x + 4y + 16z. --avoid\n"
-		     "names dead hosts. --steps 40000 is a long search, and gains under 1%.",
-	  .offline = true },
+	  .details = "Give --cubes or --shape. A line is a link, as two chip numbers: 64 x cube "
+		     "+ x + 4y + 16z. --steps 40000 is a long search, and gains under 1%.",
+	  .offline = true,
+	  .meanings = MEANINGS({ OPT_CUBES, "design a graph on this many cubes" },
+			       { OPT_SEED, "the same seed gives the same graph (0)" },
+			       { OPT_AVOID, "leave out these hosts, as if dead" }) },
 	{ "topo", "analyze", "[FILE]", 0, 1,
 	  TAKES(OPT_SHAPE, OPT_TWISTED, OPT_PRESET, OPT_SLICE, OPT_FAILURES, OPT_SEED, OPT_SECONDS,
 		OPT_POD),
-	  topo_analyze, .summary = "Measure the hops and throughput of a file, a shape or a slice",
+	  topo_analyze, .summary = "Measure the hops and throughput of a topology",
 	  .example = "topo analyze --shape 4x4x8 --twisted --failures",
-	  .details =
-		  "FILE is as 'topo generate' prints it; - is standard input. Throughput is\n"
-		  "all-to-all, a chip, in link rates: a flow reaches the lower figure, and none\n"
-		  "passes the upper. The bisection is the links of the narrowest cut found.",
-	  .offline = true },
+	  .details = "Give FILE, --shape or --slice. FILE is as 'topo generate' prints it; - is "
+		     "standard input.\n\n"
+		     "Throughput is all-to-all, for each chip, in link rates: a flow reaches the "
+		     "lower figure, and none passes the upper. The bisection is the links of the "
+		     "narrowest cut found.",
+	  .offline = true,
+	  .meanings = MEANINGS({ OPT_SLICE, "this live slice, without its lost links" },
+			       { OPT_SEED, "the same seed gives the same failures (0)" },
+			       { OPT_POD, "the pod of --slice" }) },
 	{},
 };

@@ -183,7 +183,8 @@ int topo_analyze(struct call *call)
 	const char *const *given = call->options;
 	struct patience whole = { 2, 25, 0 }, damaged = { 0.5, 5, 0 };
 	struct point points[MAX_POINTS];
-	uint32_t seconds = 0, seed = 0;
+	uint32_t seed = 0;
+	uint64_t ms = 0;
 	struct ocs_graph *graph = NULL;
 	struct analysis analysis;
 	int err, n_points = 0;
@@ -194,10 +195,10 @@ int topo_analyze(struct call *call)
 	if (given[OPT_SLICE] && (given[OPT_TWISTED] || given[OPT_PRESET]))
 		return fail(call, -EINVAL,
 			    "--twisted and --preset go with --shape, not with --slice");
-	err = number_option(call, OPT_SECONDS, 1, MAX_SECONDS, &seconds);
+	err = time_option(call, OPT_SECONDS, 1, MAX_SECONDS, &ms);
 	err = err ?: number_option(call, OPT_SEED, 0, UINT32_MAX, &seed);
-	if (seconds) {
-		whole = (struct patience){ seconds, seconds, 0 };
+	if (ms) {
+		whole = (struct patience){ (double)ms / 1000, (double)ms / 1000, 0 };
 		damaged = whole;
 	}
 	err = err ?: (given[OPT_SLICE] ? load_live : load_offline)(call, &graph);

@@ -191,10 +191,10 @@ static int report_usage(struct call *call, struct report *report)
 static int pod_usage(struct call *call)
 {
 	struct report report = { &call->out, .pod = TEXT(call->options[OPT_POD]) };
-	uint64_t now = now_ms(), length;
+	uint64_t now = now_ms(), length = HOUR_MS * 24 * 7;
 	int err;
 
-	err = ocs_parse_duration(call->options[OPT_SINCE] ?: "7d", &length, &call->error);
+	err = time_option(call, OPT_SINCE, 0, UINT32_MAX, &length);
 	if (err)
 		return err;
 	report.from = NUMBER(length < now ? now - length : 0);
@@ -209,6 +209,7 @@ const struct command usage_commands[] = {
 	  .summary = "Show chip-hours, lost capacity and the load on slices",
 	  .example = "pod usage --since 30d", .offline = true,
 	  .details = "It reads what ocsd has saved. Loads come from counters sent with\n"
-		     "'link report'; with fewer than 24 hourly samples a slice is 'unknown'." },
+		     "'link report'; with fewer than 24 hourly samples a slice is 'unknown'.",
+	  .meanings = MEANINGS({ OPT_POD, "only this pod" }) },
 	{},
 };
