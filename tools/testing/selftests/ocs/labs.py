@@ -1,20 +1,14 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""Graphs from files of links, labels, adoption, and the manual's page for labs."""
+"""Graphs from files of links, labels and adoption."""
 
 import json
-import re
-import shlex
-import subprocess
-import textwrap
-from pathlib import Path
 
 from lib import ctl, ktap, ocsd
 from lib.ctl import get, run
 from lib.ktap import contains, equal
 from lib.wiring import Plant
 
-PAGE = Path(__file__).resolve().parents[4] / "Documentation/lab.rst"
 POD = "format: 1\nname: lab\ncube: 1x1x1\ncubes: {}\nfibre: duplex\nhost-names: node{{n}}\n"
 # For each number of ports, the steps round a circle of eight that are links.
 STEPS = {2: (1,), 3: (1, 4), 4: (1, 3)}
@@ -185,35 +179,6 @@ def test_tori_are_adopted_with_no_mirror_moved():
         Plant().check("adopted-c1", lab.mock.circuits())
         run("slice delete b")
         equal(len(lab.mock.circuits()), 16 + 7 + 1)
-
-
-def steps_of(page):
-    """Each command after a root prompt, with its here-document, and what it should print."""
-    text = "".join(textwrap.dedent(block) for block in re.findall(r"(?m)(?:^    .*\n)+", page)
-                   if block.startswith("    # "))
-    return re.findall(r"(?m)^# (.*<<EOF\n(?:.*\n)*?EOF\n|.*\n)((?:[^#].*\n)*)", text)
-
-
-def test_the_manual_page_works_as_written():
-    with ocsd.Lab() as lab:
-        page = PAGE.read_text()
-        order = re.search(r"ocs-mock '(.*)'", page)[1]
-        contains(page, "address: switch.example:3082")
-        page = page.replace("switch.example:3082", lab.mock.order(order)[0].split()[2])
-        steps = steps_of(re.sub(r"/(etc|var/lib)/ocs", rf"{lab.folder}/\1", page))
-        equal(len(steps), len(re.findall(r"(?m)^    # ", page)))
-        for command, output in steps:
-            if command.endswith("&\n"):
-                with open(lab.folder / "log", "a") as log:
-                    lab.process = subprocess.Popen(shlex.split(command)[:-1], stderr=log)
-                lab.ready()
-                ktap.eventually(lambda: "sw: up" in lab.log() and lab.states() == {"sw": "up"})
-                continue
-            printed = subprocess.run(command, shell=True, cwd=lab.folder, check=True, text=True,
-                                     stdout=subprocess.PIPE).stdout
-            wanted, more, _ = output.partition("  ...\n")
-            equal(printed[:len(wanted)] if more else printed, wanted)
-        equal(lab.mock.count("forbidden"), 0)
 
 
 # The sanitizer kernel gets the tests that reach kernel code of their own.

@@ -78,10 +78,14 @@ class Lab:
         ctl.run(f"pod load {path}")
         return path
 
-    def start(self, wait=True):
-        """With wait, return once ocsd is ready and every switch is up."""
+    def write_config(self):
         path = self.folder / "ocsd.yaml"
         path.write_text(json.dumps({**self.config, "switches": list(self.entries.values())}))
+        return path
+
+    def start(self, wait=True):
+        """With wait, return once ocsd is ready and every switch is up."""
+        path = self.write_config()
         self.seen = len(self.log())
         with open(self.folder / "log", "a") as log:
             self.process = subprocess.Popen(["ocsd", "--config", path], stderr=log)
