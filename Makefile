@@ -30,6 +30,7 @@ include tools/build/modules.mk
 include tools/build/fuzz.mk
 include tools/build/mock.mk
 include tools/build/ocsd.mk
+include tools/build/soak.mk
 include tools/build/man.mk
 include tools/build/metrics.mk
 
@@ -42,7 +43,7 @@ These first install the Debian packages that they lack, and say which:
   make demo        run the main job in a VM; on a terminal, leave a shell there
   make test        unit tests, then the kselftests on Linux 6.1 and 6.12
   make test-debug  the kselftests and KUnit on the sanitizer kernel
-  make soak        the fuzzers and the random fault tests, SOAK (10) times as long
+  make soak        SOAK (10) x 100,000 random operations, then the fuzzers and seeded tests
   make bench       the benchmarks, or those in BENCH ($(BENCH))
   make fuzz        fuzz every parser briefly, or each for FUZZ_SECONDS
   make html        the manual, in build/html
@@ -72,10 +73,7 @@ test-debug:
 	$(Q)tools/testing/run debug
 
 soak:
-	$(Q)$(MAKE) fuzz FUZZ_SECONDS=$$((6 * $(SOAK)))
-	$(Q)for kernel in $(KERNEL) debug; do \
-		OCS_SOAK=$(SOAK) tools/vm/run --kernel $$kernel --timeout 0 -- tools/testing/soak || exit; \
-	done
+	$(Q)tools/testing/soak/run $(SOAK) $(KERNEL)
 
 bench:
 	$(Q)tools/vm/prepare $(KERNEL)
