@@ -78,7 +78,13 @@ const struct command pod_file_commands[] = {
 	  .example = "pod load pod.yaml --cables netbox.csv",
 	  .details =
 		  "FILE is YAML as 'pod export' prints it, or - for standard input. All of it is\n"
-		  "loaded or none, and no mirror moves. The switches must exist." },
+		  "loaded or none, and no mirror moves. The switches must exist.\n\n"
+		  "  format: 1\n"
+		  "  name: ashburn\n"
+		  "  cube: 4x4x4\n"
+		  "  host: 2x2x1\n"
+		  "  cubes: 144\n"
+		  "  switches: ocs{n}" },
 	{ "pod", "export", "[NAME]", 0, 1, TAKES(OPT_CSV), export_pod,
 	  .summary = "Print the description of a pod", .example = "pod export >pod.yaml" },
 	{},

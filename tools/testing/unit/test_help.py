@@ -3,6 +3,7 @@
 """The help, the man pages and bash completion, which all work without the module."""
 
 import functools
+import json
 import os
 import re
 import shlex
@@ -84,6 +85,59 @@ def test_every_example_is_of_its_command() -> None:
         assert {word for word in example if word.startswith("--")} <= options_in(text), command
 
 
+def sample(command: str) -> str:
+    """The file that its help shows."""
+    return "  format: 1" + helps()[command].split("  format: 1")[1].split("\n\n")[0]
+
+
+def test_the_examples_that_need_no_module_run() -> None:
+    Path("ashburn.yaml").write_text(sample("pod load"))
+    Path("sites.yaml").write_text(sample("plan"))
+    for command, text in helps().items():
+        if command.startswith(("topo", "replay", "plan")):
+            assert run(*shlex.split(text.split("Example:\n")[1])), command
+
+
+def test_the_help_fits_a_terminal() -> None:
+    for text in run("ocsctl", "--help"), run("ocsd", "--help"), *helps().values():
+        equal([line for line in text.splitlines() if len(line) > 80], [])
+
+
+def test_an_option_is_explained_for_its_command() -> None:
+    assert "events" in helps()["monitor"].split("--count")[1].splitlines()[0]
+    assert "plan" in helps()["pod defrag"].split("--id")[1].splitlines()[0]
+    equal([command for command in ("topo compare", "replay", "port show", "history", "chip list")
+           if "--pod" in options_in(helps()[command])], ["history", "chip list"])
+
+
+def test_a_mistake_is_named_with_the_nearest_right_word() -> None:
+    for words, message in {
+        "slcie list": "no object 'slcie'; did you mean 'slice'?",
+        "list slices": "no object 'list'; did you mean 'slice list'?",
+        "Switch list": "no object 'Switch'; did you mean 'switch'?",
+        "frobnicate": "no object 'frobnicate'; see 'ocsctl --help'",
+        "topo analyse": "topo has no verb 'analyse'; did you mean 'analyze'?",
+        "slice del x": "slice has no verb 'del'; did you mean 'delete'?",
+        "circuit make": "circuit has no verb 'make'\n  there are list, add, delete",
+        "slice delete x --dryrun": "no option --dryrun; did you mean --dry-run?",
+        "--shpae=4x4 slice create x": "no option --shpae=4x4; did you mean --shape?",
+        "--shpae 4x4 slice create x": "no option --shpae; did you mean --shape?",
+        "slice list --colour": "no option --colour; see 'ocsctl slice list --help'",
+        "topo compare --fabric-s": "no option --fabric-s; did you mean --fabrics?",
+        "replay lab --for c0": "replay does not take --for; see 'ocsctl replay --help'",
+        "pod load x --cubes 1": "pod load does not take --cubes; did you mean --cables?",
+        "slice list --json=yes": "--json takes no value",
+        "sim fault hnag ocs0": "no fault 'hnag'; did you mean 'hang'?",
+        "sim fault dirty ocs0/1A": "write 'sim fault dirty PORT DB'",
+        "port replace ocs0/1A":
+            "SPARE is missing\n  for example: ocsctl port replace ocs7/13A ocs7/130A",
+        "pod delete one --pod two": "the pod is named as both 'one' and 'two'",
+        "topo analyze --shape 2x2 --seconds 2d": "--seconds is at most 86400s, not '2d'",
+    }.items():
+        equal(run("ocsctl", *words.split(), status=2), f"ocsctl: {message}\n")
+    equal(f"ocsctl {json.loads(run('ocsctl', '-j', '-V'))['version']}\n", run("ocsctl", "-V"))
+
+
 def test_ocsd_explains_every_key_that_it_reads() -> None:
     text, page = run("ocsd", "--help"), bare(rendered("ocsd"))
     for config in "nonsense: 1", "switches: [{nonsense: 1}]":
@@ -119,7 +173,7 @@ def test_completion_of_values() -> None:
             "-j --shape 4x4 slice --owner ada create x --twisted ",
         "slice create x --twisted --tw\t": "slice create x --twisted --tw",
         "slice list --for\t": "slice list --for",
-        "slice create x --heal \t--topology \t": "slice create x --heal auto --topology graph ",
+        "slice create x --heal a\t--topology \t": "slice create x --heal auto --topology graph ",
         f"sim create {ALL}": "sim create 2d ironwood lab tpu-v4 tpu-v5p ",
         "sim create --cubes 3 ir\t": "sim create --cubes 3 ironwood ",
         "sim create --cubes=3 'ir\t": "sim create --cubes=3 'ironwood' ",

@@ -1,25 +1,16 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""The command line itself: help, JSON, exit codes, bad input, dry runs, circuits by hand."""
+"""The command line itself: JSON, exit codes, bad input, dry runs, circuits by hand."""
 
 import json
 import os
 import re
-import shlex
 import subprocess
+from pathlib import Path
 
 from lib import ctl, ktap
 from lib.ctl import Monitor, Unchanged, get, run
 from lib.ktap import contains, equal
-
-
-def test_every_command_has_help_with_an_example_that_parses():
-    commands = re.findall(r"^  (?!ocsctl)([a-z]+(?: [a-z]+)?) ", run("--help"), re.MULTILINE)
-    assert len(commands) > 30
-    for command in commands[::8] if ctl.SLOW else commands:
-        example = shlex.split(run(f"{command} --help").split("Example:\n")[1])
-        contains(" ".join(example), command)
-        contains(run("--help", *example[1:]), f"Usage: ocsctl {command}")
 
 
 def test_json_has_the_promised_keys():
@@ -57,6 +48,30 @@ def test_tables_for_people():
           [["CHIPS", "HOSTS", "CUBES", "OWNER"], ["8", "8", "Zoë", "B."]])
     contains(run("slice show s"), "c0-c7")
     equal(get("slice show s")["owner"], "Zoë B.")
+
+
+def test_pod_narrows_each_listing():
+    run("sim create lab")
+    run("sim create 2d --pod other")
+    run("slice create s --shape 2x2 --pod lab")
+    equal([len(get(f"{kind} list --pod other")) for kind in ("pod", "slice", "switch", "circuit")],
+          [1, 0, 8, 0])
+    equal(len(get("pod list")), 2)
+
+
+def test_the_manual_names_every_key():
+    page = (Path(__file__).resolve().parents[4] / "Documentation/ocsctl.rst").read_text()
+    entries = re.findall(r"^(``.*)\n((?:  .*\n)+)", page.split("\nJSON\n")[1], re.MULTILINE)
+    run("sim create 2d")
+    for words in ("slice create s --shape 4x8", "slice list", "slice show s", "slice chips s",
+                  "slice links s", "slice verify s", "slice resize s --shape 8x8 --dry-run",
+                  "slice swap s c0", "slice adopt", "chip list", "pod show", "pod list",
+                  "pod cables", "pod audit --dry-run", "switch list", "switch show ocs0",
+                  "port list ocs0", "port show ocs0/1A", "circuit list", "slice delete s"):
+        value, command = get(words), " ".join(words.split()[:2])
+        text = "".join(body for terms, body in entries if f"``{command}``" in terms)
+        keys = (value[0] if isinstance(value, list) else value).keys()
+        equal((command, keys - set(re.findall(r'[`"](\w+)[`"]', text))), (command, set()))
 
 
 def test_bad_input_is_named_and_changes_nothing():
@@ -97,6 +112,9 @@ def test_bad_input_is_named_and_changes_nothing():
                 ("switch delete ocs0", 1, "cables"), ("switch fence ocs0", 1, "answers"),
                 ("pod delete", 1, "slice"), ("sim create v9", 2, "ironwood"),
                 ("sim create lab --cubes 2049", 2, "2048"),
+                ("sim create lab", 1, "a name with --pod"), ("pod list --pod x", 2, "'x'"),
+                ("sim fault cut ocs0/1A --skip 1", 2, "half and late"),
+                ("slice renew s --ttl 0", 2, "at least 1s"), ("pod audit --wait 2h", 2, "3600s"),
                 ("sim fault dirty ocs0/1A nan", 2, "loss"),
                 ("sim fault cut ocs0", 2, "not a port"))[::5 if ctl.SLOW else 1]:
             result = ctl.attempt(f"{words} -j")
@@ -139,8 +157,11 @@ def test_every_change_has_a_dry_run():
                       "circuit add ocs0/20A ocs0/20B", "circuit delete ocs1/21B",
                       "port block ocs0/1A --force", "port replace ocs0/1A ocs0/20A --force",
                       "switch sync ocs0", "pod audit", "sim fault offline ocs0", "sim repair",
-                      "sim destroy"):
-            equal(get(f"{words} --dry-run")["dry_run"], True)
+                      "sim destroy", "pod defrag --apply", "slice resize s --shape 8x8"):
+            result = get(f"{words} --dry-run")
+            equal(result["dry_run"], True)
+            if "message" in result:
+                contains(result["message"], "would")
         run("slice create t --shape 16x16 --dry-run", status=4)
     equal(get("port show ocs0/1A")["override"], "normal")
     equal(get("slice create t --shape 4x4")["id"], get("slice show s")["id"] + 1)
@@ -155,6 +176,7 @@ def test_circuits_by_hand():
         contains(run("circuit add ocs0/1A ocs0/3B", status=1), "ocs0/1A is joined to ocs0/2B")
         contains(run("slice create s --shape 4x8", status=4), "operator's circuit: c0, c1")
     run("port block ocs0/1A")
+    contains(run("port block ocs0/1A"), "blocked already")
     equal([get(f"port show ocs0/{port}")["status"] for port in ("1A", "2B")], ["blocked"] * 2)
     equal([(c["status"], c["slice"]) for c in get("circuit list")], [("blocked", None)])
     run("port unblock ocs0/1A")
