@@ -6,8 +6,8 @@
 #include <math.h>
 #include <time.h>
 
-#include "ocsctl.h"
 #include "ocsd/db.h"
+#include "saved.h"
 
 /* Over a longer gap, an average says little of any one hour. */
 #define LONGEST_GAP_MS (2 * HOUR_MS)

@@ -2,8 +2,8 @@
 /* The history that ocsd keeps. It is read from the state file, so ocsd need not run. */
 #include <pwd.h>
 
-#include "ocsctl.h"
 #include "ocsd/db.h"
+#include "saved.h"
 
 #define DEFAULT_COUNT 50
 

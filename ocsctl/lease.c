@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What ocsd does for a slice: healing it, and ending its lease. */
-#include "ocsctl.h"
+#include "slice.h"
 
 int read_upkeep(struct call *call, struct ocs_request *request)
 {

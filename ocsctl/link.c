@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Telling the kernel whom link ends hear, and ocsd how much they carry. */
-#include "ocsctl.h"
+#include "saved.h"
 
 #define PARTS (OCS_PART_HOSTS | OCS_PART_CABLES)
 

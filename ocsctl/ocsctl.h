@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* What a command is, and what any command may use. */
 #ifndef OCSCTL_H
 #define OCSCTL_H
 
@@ -176,20 +177,24 @@ struct command {
 	const struct kind *kinds;
 };
 
-extern const struct command sim_commands[], slice_commands[], slice_change_commands[],
-	check_commands[], chip_commands[], pod_commands[], switch_commands[], port_commands[],
-	circuit_commands[], monitor_commands[], pod_file_commands[], link_commands[];
-extern const struct command routes_commands[];
-extern const struct command slice_link_commands[], slice_adopt_commands[];
-extern const struct command plan_commands[], topo_commands[], compare_commands[], replay_commands[];
+/* The tables, and main.c's list of them, which ends with NULL. */
+extern const struct command check_commands[], chip_commands[], circuit_commands[],
+	compare_commands[], defrag_commands[], history_commands[], lease_commands[],
+	link_commands[], monitor_commands[], plan_commands[], pod_commands[], pod_file_commands[],
+	port_commands[], replay_commands[], resize_commands[], routes_commands[], sim_commands[],
+	slice_adopt_commands[], slice_change_commands[], slice_commands[], slice_link_commands[],
+	switch_commands[], topo_commands[], usage_commands[];
+extern const struct command *const command_tables[];
 
 /* Evaluates to @err. */
 #define fail(call, err, ...) (set_error(call, __VA_ARGS__), (err))
 
-/* main.c: in the order of the help, and then NULL */
+/* command.c */
+/* In the order of the help, and then NULL. */
 const struct command *const *all_commands(void);
 /* Takes the object and the verb off the arguments, and before them the word "help". */
 const struct command *find_command(struct call *call);
+bool is_object(const char *word);
 const struct kind *find_kind(const struct kind *kinds, const char *name);
 struct ocs_text command_name(const struct command *command);
 /* Whether it works on a pod. One that does not may still list --pod, to narrow what it does. */
@@ -197,6 +202,10 @@ bool needs_pod(const struct command *command);
 
 #define ocs_for_each_command(it) \
 	for (const struct command *const *next = all_commands(), *(it); ((it) = *next); next++)
+
+/* misuse.c: the first always fails */
+int no_command(struct call *call);
+int check_args(struct call *call, const struct command *command);
 
 /* options.c */
 int parse_options(struct call *call, int argc, char **argv);
@@ -234,66 +243,15 @@ int done(struct call *call, const struct ocs_transaction *transaction, const cha
 	PRINTF(3);
 void put_transaction(struct output *out, const struct ocs_transaction *transaction);
 
-/* defrag.c */
-extern const struct command defrag_commands[];
-
-/* history.c: the state file of ocsd. Close @db even after a failure. */
-struct db;
-int open_state(struct call *call, struct db *db);
-extern const struct command history_commands[];
-
-/* counters.c. Loads are kept for this many hours. */
-#define LOAD_HOURS (7 * 24)
-#define HOUR_MS INT64_C(3600000)
-uint64_t now_ms(void);
-int save_counters(struct call *call, const struct ocs_counters *counters, bool dry_run);
-extern const struct command usage_commands[];
-
-/* lease.c */
-int read_upkeep(struct call *call, struct ocs_request *request);
-void put_upkeep(struct output *out, const struct ocs_slice *slice);
-extern const struct command lease_commands[];
-
-/* slice_change.c */
-int read_request(struct call *call, struct ocs_request *request);
-/* Each ends the message or the record of a change, and releases @result. The first returns @err. */
-int change_failed(struct call *call, struct ocs_result *result, int err, bool is_swap);
-void finish_change(struct call *call, struct ocs_result *result);
-
-/* slice_resize.c */
-extern const struct command resize_commands[];
-
 /* port.c: returns @err */
 int hint_at_force(struct call *call, int err);
 
 /* slice.c */
-void put_slice(struct output *out, const struct ocs_pod *pod, const struct ocs_slice *slice);
 /* For example "c0-c7, c9"; for the caller to free. */
 char *members_text(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
 		   size_t count);
 
-/* progress.c: a bar on standard error, if that is a terminal */
-void show_progress(double share, const char *text);
-void hide_progress(void);
-/* For struct ocs_design; it needs no data. */
-bool show_search(void *data, uint32_t done, uint32_t steps);
-
-/* topo.c: from --topology, --seed and --steps */
-int read_design(struct call *call, struct ocs_design *design);
-
-/* topo_analyze.c */
-int topo_analyze(struct call *call);
-
-#define DEFAULT_PRESET "ironwood"
-
-/* topo_source.c. The caller frees *@graph. */
-/* The slice of --slice or of the first argument, without its lost links. */
-int load_live(struct call *call, struct ocs_graph **graph);
-/* The file of the first argument, or --shape. */
-int load_offline(struct call *call, struct ocs_graph **graph);
-
-/* slice_links.c: the caller frees the links of @request */
-int read_links(struct call *call, struct ocs_request *request);
+/* slice_links.c */
 void put_mac(struct call *call, const char *key, struct ocs_end end);
 
 /* The verb for done(), which starts a dry run with "dry run: ". */

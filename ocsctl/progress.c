@@ -2,7 +2,7 @@
 /* A bar for people who wait. */
 #include <unistd.h>
 
-#include "ocsctl.h"
+#include "topo.h"
 
 #define BAR "##############################"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Forwarding tables, for a slice, a shape or a list of links. */
-#include "ocsctl.h"
+#include "topo.h"
 
 /* More entries than this, some 20 MB of text, are printed only on request. */
 #define MANY_ENTRIES (1 << 20)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Looking at slices. */
-#include "ocsctl.h"
+#include "slice.h"
 
 /* Indexes a table of all possible ports, of which only the pages in use take memory. */
 #define PORT_SLOT(id, side, number) ((2UL * (id) + (side)) * (OCS_MAX_PORTS + 1) + (number))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Creating, swapping and deleting slices. */
-#include "ocsctl.h"
+#include "slice.h"
+#include "topo.h"
 #include "verdict.h"
 
 int read_request(struct call *call, struct ocs_request *request)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The links of a slice, from a file and to one. */
-#include "ocsctl.h"
+#include "slice.h"
 
 int read_links(struct call *call, struct ocs_request *request)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Resizing a slice, and what that means for its circuits, hosts and ranks. */
-#include "ocsctl.h"
+#include "slice.h"
 
 /* The rank of each chip of the pod in @slice, plus one; 0 for the others. */
 static uint32_t *ranks_of(const struct ocs_pod *pod, const struct ocs_slice *slice)

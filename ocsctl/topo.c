@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Designing a graph with no module loaded. */
-#include "ocsctl.h"
+#include "topo.h"
 
 /* Whole cubes, less what --avoid names. */
 static int list_members(struct call *call, struct ocs_member *members, size_t *count)

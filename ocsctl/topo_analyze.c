@@ -3,8 +3,8 @@
 #include <math.h>
 #include <time.h>
 
-#include "ocsctl.h"
 #include "section.h"
+#include "topo.h"
 
 #define NARROWEST 0.0001
 #define NARROW_ENOUGH 0.01

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Where a command gets its graph from. */
-#include "ocsctl.h"
+#include "topo.h"
 
 int load_live(struct call *call, struct ocs_graph **graph)
 {

@@ -2,8 +2,8 @@
 /* Who used the chips, what the rest were lost to, and how busy the links of each slice are. */
 #include <math.h>
 
-#include "ocsctl.h"
 #include "ocsd/db.h"
+#include "saved.h"
 #include "section.h"
 
 #define FEWEST_SAMPLES 24
