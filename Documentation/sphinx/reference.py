@@ -33,7 +33,7 @@ DECLARATION = re.compile(r"""^(?:
     | union\ (?P<union>\w+)(?:\ \{|;)
     | enum\ (?P<enum>\w+)\ \{
     | typedef\ [^;(]*(?:\(\*|\b)(?P<type>ocs_\w+)[);(]
-    | extern\ [^;(]*\b(?P<member>ocs_\w+)[;[]
+    | extern\ [\w *]*\b(?P<member>ocs_\w+)[;[]
     | (?:\w[\w *]*)?\b(?P<function>ocs_\w+)\(
 )""", re.MULTILINE | re.VERBOSE)
 
@@ -103,8 +103,7 @@ def link_to_spec(app: Sphinx, env: BuildEnvironment, node: pending_xref,
 
 def check_complete(app: Sphinx, env: BuildEnvironment) -> None:
     described = {(kind, name.split(".")[-1])
-                 for name, _, kind, *_ in env.get_domain("c").get_objects()
-                 if not name.startswith("kernel.")}
+                 for name, _, kind, *_ in env.get_domain("c").get_objects()}
     for header in sorted(TOP.glob("lib/include/ocs/*.h")):
         for match in DECLARATION.finditer(COMMENT.sub("", header.read_text())):
             kind = str(match.lastgroup)
