@@ -96,7 +96,7 @@ def test_runbook():
     ocsd.reload_modules()
     with Controller() as lab:
         pages.follow("Documentation/runbook.rst", lab.run, {
-            # The VM has no systemd, so ocsd is run directly, and its log is a file.
+            # Here ocsd runs with no systemd, and logs to a file. 'make test-install' has the unit.
             "systemctl start ocsd": lab.start,
             "systemctl stop ocsd": lab.stop,
             "systemctl restart ocsd": lab.restart,
