@@ -135,6 +135,10 @@ def test_graphs():
     in_scratch_folder("Documentation/graphs.rst")
 
 
+def test_planning():
+    pages.follow("Documentation/planning.rst", functools.partial(pages.shell, folder=pages.TOP))
+
+
 def test_a_wrong_page_is_noticed():
     shown = "a ...\n  ...\nz\n"
     assert pages.matches("a 1\nz\n", shown) and pages.matches("a 1\nb\nc\nz\n", shown)
