@@ -10,7 +10,7 @@ import wire
 from scene import Scene, get, output
 from slice_cases import MANY_RUNS, create, repair
 from steps import Bench, Step
-from timers import Sample, borrow
+from timers import Failure, Sample, borrow
 from wire import do, dump, xyz
 
 DRIVER = Path("/sys/bus/platform/drivers/ocs_sim")
@@ -70,7 +70,7 @@ def adopt(bench: Bench, scene: Scene) -> None:
     bench.each(Step("slice adopt --dry-run", "slice adopt --dry-run", "slice-adopt", bulk=True))
     bench.measure("ocsctl", Step("slice adopt", "slice adopt", bulk=True))
     if len(get("slice list")) != len(slices):
-        raise SystemExit("slice adopt left some circuits foreign")
+        raise Failure("slice adopt left some circuits foreign")
     bench.call("sim-destroy")
 
 

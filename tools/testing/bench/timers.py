@@ -18,6 +18,10 @@ sys.path.insert(0, str(TOP / "tools/testing/selftests/ocs"))
 which = functools.cache(shutil.which)
 
 
+class Failure(Exception):
+    """Work that was to be timed did not succeed."""
+
+
 class Sample(NamedTuple):
     ms: float
     kib: float
@@ -52,7 +56,7 @@ class Timer:
         self.process.stdin.flush()
         answer = self.process.stdout.readline().decode()
         if not answer[:1].isdigit():
-            raise SystemExit(f"{what!s:.200}: {answer[2:].strip() or 'its timer ended'}")
+            raise Failure(f"{what!s:.200}: {answer[2:].strip() or 'its timer ended'}")
         return Sample(*map(float, answer.split()))
 
 
