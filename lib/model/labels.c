@@ -57,11 +57,11 @@ struct ocs_text ocs_interface_text(const struct ocs_snapshot *snapshot, struct o
 	uint64_t chips;
 
 	if (label && *label->interface)
-		return ocs_text("%s", label->interface);
+		return OCS_JOIN(label->interface);
 	if (ocs_volume(pod->host_size) == 1)
-		return ocs_text("%s", ocs_dir_name(end.dir));
+		return OCS_JOIN(ocs_dir_name(end.dir));
 	chips = ocs_host_chips(pod, ocs_host_of(pod, end.chip));
-	return ocs_text("chip%u-%s", ocs_popcount(chips & (BIT64(end.chip) - 1)),
+	return OCS_JOIN("chip", ocs_digits(ocs_popcount(chips & (BIT64(end.chip) - 1))).text, "-",
 			ocs_dir_name(end.dir));
 }
 

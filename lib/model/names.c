@@ -171,7 +171,7 @@ int ocs_parse_chips_list(const struct ocs_snapshot *snapshot, const char *text,
 
 struct ocs_text ocs_port_text(const char *sw, enum ocs_side side, uint32_t number)
 {
-	return ocs_text("%s/%u%c", sw, number, side == OCS_SIDE_A ? 'A' : 'B');
+	return OCS_JOIN(sw, "/", ocs_digits(number).text, side == OCS_SIDE_A ? "A" : "B");
 }
 
 struct ocs_text ocs_chip_text(const struct ocs_pod *pod, uint32_t cube, uint32_t chip)
@@ -179,13 +179,13 @@ struct ocs_text ocs_chip_text(const struct ocs_pod *pod, uint32_t cube, uint32_t
 	uint32_t at[OCS_AXES];
 
 	ocs_position(pod->cube_size, chip, at);
-	return ocs_text("c%u/%u.%u.%u", cube, at[0], at[1], at[2]);
+	return OCS_JOIN("c", ocs_digits(cube).text, "/", ocs_digits(at[0]).text, ".",
+			ocs_digits(at[1]).text, ".", ocs_digits(at[2]).text);
 }
 
 struct ocs_text ocs_end_text(const struct ocs_pod *pod, struct ocs_end end)
 {
-	return ocs_text("%s %s", ocs_chip_text(pod, end.cube, end.chip).text,
-			ocs_dir_name(end.dir));
+	return OCS_JOIN(ocs_chip_text(pod, end.cube, end.chip).text, " ", ocs_dir_name(end.dir));
 }
 
 int ocs_compare_hosts(const void *left, const void *right)
@@ -202,7 +202,9 @@ struct ocs_text ocs_host_text(const struct ocs_snapshot *snapshot, uint32_t cube
 	if (snapshot->n_hosts)
 		found = bsearch(&key, snapshot->hosts, snapshot->n_hosts, sizeof(key),
 				ocs_compare_hosts);
-	return found ? ocs_text("%s", found->name) : ocs_text("c%u/h%u", cube, host);
+	if (found)
+		return OCS_JOIN(found->name);
+	return OCS_JOIN("c", ocs_digits(cube).text, "/h", ocs_digits(host).text);
 }
 
 struct ocs_text ocs_next_chips_text(const struct ocs_snapshot *snapshot, struct ocs_member *chips)
@@ -213,7 +215,7 @@ struct ocs_text ocs_next_chips_text(const struct ocs_snapshot *snapshot, struct 
 
 	if (chips->chips == ocs_all_chips(pod->cube_size)) {
 		chips->chips = 0;
-		return ocs_text("c%u", chips->cube);
+		return OCS_JOIN("c", ocs_digits(chips->cube).text);
 	}
 	if ((chips->chips & on_host) == on_host) {
 		chips->chips &= ~on_host;

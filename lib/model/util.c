@@ -44,6 +44,30 @@ struct ocs_text ocs_text(const char *format, ...)
 	return text;
 }
 
+struct ocs_text ocs_join(const char *const *pieces)
+{
+	struct ocs_text text;
+	size_t length = 0;
+
+	for (; *pieces; pieces++)
+		for (const char *c = *pieces; *c && length < sizeof(text.text) - 1; c++)
+			text.text[length++] = *c;
+	text.text[length] = '\0';
+	return text;
+}
+
+struct ocs_digits ocs_digits(uint32_t number)
+{
+	struct ocs_digits digits = {};
+	size_t length = 1;
+
+	for (uint32_t rest = number / 10; rest; rest /= 10)
+		length++;
+	for (; length--; number /= 10)
+		digits.text[length] = (char)('0' + number % 10);
+	return digits;
+}
+
 void *ocs_push(void *array, size_t *count, size_t size)
 {
 	char *items;

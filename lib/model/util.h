@@ -31,6 +31,15 @@ void ocs_error_add(struct ocs_error *error, const char *format, ...) OCS_PRINTF(
 /* Put a phrase and a colon before the message. */
 void ocs_error_prefix(struct ocs_error *error, const char *format, ...) OCS_PRINTF(2);
 struct ocs_text ocs_text(const char *format, ...) OCS_PRINTF(1);
+/* For the names in long listings, where printf() would take most of the time. */
+#define OCS_JOIN(...) ocs_join((const char *const[]){ __VA_ARGS__, NULL })
+struct ocs_text ocs_join(const char *const *pieces);
+
+struct ocs_digits {
+	char text[sizeof("4294967295")];
+};
+
+struct ocs_digits ocs_digits(uint32_t number);
 
 /*
  * Add a zeroed element to an array that only this function has grown, and

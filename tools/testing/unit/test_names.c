@@ -20,6 +20,8 @@ static void ports_are_read_in_either_case(void **state)
 
 	assert_int_equal(ocs_parse_port("ocs7/13b", &port, &last_error), 0);
 	assert_string_equal(ocs_port_text(port.sw, port.side, port.number).text, "ocs7/13B");
+	assert_string_equal(ocs_port_text("s", OCS_SIDE_A, 0).text, "s/0A");
+	assert_string_equal(ocs_port_text("s", OCS_SIDE_A, UINT32_MAX).text, "s/4294967295A");
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		assert_int_equal(ocs_parse_port(bad[i], &port, &last_error), -EINVAL);
 }
