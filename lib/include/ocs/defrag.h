@@ -96,7 +96,10 @@ int ocs_defrag_check(const struct ocs_snapshot *now, const struct ocs_defrag *pl
  * @done: gets the number of moves made, even after a failure
  * @error: why it failed
  *
- * Return: 0, %-ESTALE if ocs_defrag_check() fails before a move, or another negative errno.
+ * It calls ocs_defrag_check() before a move that follows another client's change, and now and
+ * then besides.
+ *
+ * Return: 0, %-ESTALE if that check fails, or another negative errno.
  */
 int ocs_defrag_apply(struct ocs_client *client, const struct ocs_defrag *plan, size_t *done,
 		     struct ocs_error *error);

@@ -183,6 +183,36 @@ def begin(words):
                             stderr=subprocess.PIPE, text=True)
 
 
+def test_defrag_notices_a_newcomer_between_its_spaced_checks():
+    with Lab() as lab:
+        run("sim create 2d --cubes 64 --settle-ms 0")
+        lab.start()
+        for cube in range(8):
+            run(f"slice create m{cube} --shape 2x2 --on c{cube}/h0")
+        freed = get("pod defrag")["freed"]
+
+        # The two take turns to be stopped, until the third move waits for ocsd.
+        lab.process.send_signal(signal.SIGSTOP)
+        defrag = begin("pod defrag --apply")
+        try:
+            for cube in freed[:2]:
+                ktap.eventually(lambda: ctl.state(f"m{cube}") == "activating")
+                defrag.send_signal(signal.SIGSTOP)
+                lab.process.send_signal(signal.SIGCONT)
+                ktap.eventually(lambda: ctl.state(f"m{cube}") == "active")
+                lab.process.send_signal(signal.SIGSTOP)
+                defrag.send_signal(signal.SIGCONT)
+            ktap.eventually(lambda: ctl.state(f"m{freed[2]}") == "activating")
+            late = begin(f"slice create late --shape 2x2 --on c{freed[-1]}/h3")
+            ktap.eventually(lambda: len(get("slice list")) == 9)
+        finally:
+            for process in lab.process, defrag:
+                process.send_signal(signal.SIGCONT)
+        error = defrag.communicate()[1]
+        late.communicate()
+        contains(error, f"c{freed[-1]} would no longer come free", "after 3 of 6 moves")
+
+
 def test_defrag_stops_when_its_plan_goes_stale_and_both_are_saved():
     with Lab() as lab:
         lab.preset("2d", cubes=5)
