@@ -23,13 +23,22 @@ static int rows(const struct mock_switch *sw)
 	return sw->options.sparse_names ? 5 : 8;
 }
 
-static struct name name_of(const struct mock_switch *sw, int number)
+static char *spell_name(char *to, const struct mock_switch *sw, int number)
 {
-	struct name name;
 	int i = number - 1;
 
-	snprintf(name.text, sizeof(name.text), "%d.%d.%d", i / 8 / rows(sw) + 1,
-		 i / 8 % rows(sw) + 1, i % 8 + 1);
+	to = mock_spell(to, i / 8 / rows(sw) + 1, 1);
+	*to++ = '.';
+	to = mock_spell(to, i / 8 % rows(sw) + 1, 1);
+	*to++ = '.';
+	return mock_spell(to, i % 8 + 1, 1);
+}
+
+static struct name name_of(const struct mock_switch *sw, int number)
+{
+	struct name name = {};
+
+	spell_name(name.text, sw, number);
 	return name;
 }
 
@@ -168,10 +177,10 @@ static struct name id_of(const struct mock_switch *sw, int number)
 
 	if (a && a->peer) {
 		bool turn = a->two_way && a->peer < number;
+		char *to = spell_name(id.text, sw, turn ? a->peer : number);
 
-		snprintf(id.text, sizeof(id.text), "%.12s%c%.12s",
-			 name_of(sw, turn ? a->peer : number).text, a->two_way ? '-' : '>',
-			 name_of(sw, turn ? number : a->peer).text);
+		*to++ = a->two_way ? '-' : '>';
+		spell_name(to, sw, turn ? number : a->peer);
 	}
 	return id;
 }
@@ -180,7 +189,7 @@ static const char *condition(const struct mock_switch *sw, const struct mock_por
 {
 	if (!a || !a->peer || a->inactive)
 		return "OK";
-	if (mock_now() < a->settled_at)
+	if (sw->now < a->settled_at)
 		return "INIT";
 	return a->aim != a->peer || (a->unlit && sw->options.dark_fails) ? "FAIL" : "OK";
 }
@@ -197,11 +206,12 @@ static enum mock_tl1_error connections(struct mock_tl1 *tl1)
 
 		if (!a->peer || (a->two_way && a->peer < number))
 			continue;
-		mock_tl1_row(tl1,
-			     "%s:SRCPORT=%s,DSTPORT=%s,GRPNAME=SYSTEM,CONNNAME=%s,CONNTYPE=%dWAY,%s,OC=%s,PS=UPR,AL=CL",
-			     id.text, name_of(sw, number).text, name_of(sw, a->peer).text, id.text,
-			     1 + a->two_way, a->inactive ? "AS=UMA,OS=RDY" : "AS=IS,OS=IS",
-			     condition(sw, a));
+		mock_tl1_put_row(tl1, id.text, ":SRCPORT=", name_of(sw, number).text,
+				 ",DSTPORT=", name_of(sw, a->peer).text,
+				 ",GRPNAME=SYSTEM,CONNNAME=", id.text,
+				 a->two_way ? ",CONNTYPE=2WAY" : ",CONNTYPE=1WAY",
+				 a->inactive ? ",AS=UMA,OS=RDY,OC=" : ",AS=IS,OS=IS,OC=",
+				 condition(sw, a), ",PS=UPR,AL=CL");
 	}
 	return MOCK_TL1_COMPLD;
 }
@@ -236,11 +246,18 @@ static void put_port(struct mock_tl1 *tl1, int number)
 
 static struct name power_of(const struct mock_switch *sw, enum mock_side side, int number)
 {
-	struct name power = { "NONE" };
+	struct name power = {};
+	char *to = power.text;
+	int hundredths;
 
-	if (mock_is_monitored(sw, side))
-		snprintf(power.text, sizeof(power.text), "%.2f",
-			 mock_power(sw, side, number) / 100.0);
+	if (!mock_is_monitored(sw, side))
+		return (struct name){ "NONE" };
+	hundredths = mock_power(sw, side, number);
+	if (hundredths < 0)
+		*to++ = '-';
+	to = mock_spell(to, abs(hundredths) / 100, 1);
+	*to++ = '.';
+	mock_spell(to, abs(hundredths) % 100, 2);
 	return power;
 }
 
@@ -250,12 +267,13 @@ static void put_summary(struct mock_tl1 *tl1, int number)
 	const struct mock_port *in = mock_port(sw, MOCK_A, number);
 	int from = mock_port(sw, MOCK_B, number)->peer;
 
-	mock_tl1_row(tl1,
-		     "%s:ALIAS=,INPWR=%s,OUTPWR=%s,CONNNAME1=%s,CONNSTATE1=%s,CONNNAME2=%s,CONNSTATE2=%s",
-		     name_of(sw, number).text, power_of(sw, MOCK_A, number).text,
-		     power_of(sw, MOCK_B, number).text, id_of(sw, number).text,
-		     in->peer ? condition(sw, in) : "", id_of(sw, from).text,
-		     from ? condition(sw, mock_port(sw, MOCK_A, from)) : "");
+	mock_tl1_put_row(tl1, name_of(sw, number).text,
+			 ":ALIAS=,INPWR=", power_of(sw, MOCK_A, number).text,
+			 ",OUTPWR=", power_of(sw, MOCK_B, number).text,
+			 ",CONNNAME1=", id_of(sw, number).text,
+			 ",CONNSTATE1=", in->peer ? condition(sw, in) : "",
+			 ",CONNNAME2=", id_of(sw, from).text,
+			 ",CONNSTATE2=", from ? condition(sw, mock_port(sw, MOCK_A, from)) : "");
 }
 
 static enum mock_tl1_error ports(struct mock_tl1 *tl1)

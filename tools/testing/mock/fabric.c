@@ -49,14 +49,13 @@ int mock_power(const struct mock_switch *sw, enum mock_side side, int number)
 {
 	const struct mock_port *port = &sw->ports[side][number];
 	const struct mock_port *a = side == MOCK_A ? port : mock_port(sw, MOCK_A, port->aim);
-	int64_t now;
 
 	if (side == MOCK_A)
 		return a->unlit ? MOCK_DARK : MAX(INPUT_POWER - a->loss, MOCK_DARK);
-	now = mock_now();
-	if (now < port->fresh_at)
+	if (sw->now < port->fresh_at)
 		return port->old_power;
-	if (!a || now < port->settled_at || a->unlit || port->unlit || a->blocked || port->blocked)
+	if (!a || sw->now < port->settled_at || a->unlit || port->unlit || a->blocked ||
+	    port->blocked)
 		return MOCK_DARK;
 	return MAX(INPUT_POWER - a->loss - PATH_LOSS - port->loss, MOCK_DARK);
 }
@@ -83,7 +82,8 @@ static void point(struct mock_switch *sw, int a, int b)
 	if (port->aim == b)
 		return;
 	mock_log(sw, "move %d %d %d", a, port->aim, b);
-	sw->settled_at = mock_now() + sw->options.settle;
+	sw->now = mock_now();
+	sw->settled_at = sw->now + sw->options.settle;
 	move_b(sw, port->aim, 0);
 	move_b(sw, b, a);
 	port->settled_at = sw->settled_at;

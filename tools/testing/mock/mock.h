@@ -120,6 +120,8 @@ struct mock_switch {
 	int n_ports[2];
 	/* By side, from 1. */
 	struct mock_port *ports[2];
+	/* When the last command or move began; all of a listing is of that moment. */
+	int64_t now;
 	int64_t settled_at;
 	int64_t last_command;
 	struct evconnlistener *listener;
@@ -195,6 +197,11 @@ void *mock_must(void *pointer);
 int64_t mock_now(void);
 void mock_log(const struct mock_switch *sw, const char *format, ...) MOCK_PRINTF(2);
 /* Takes the number at *@text, or returns -1. */
+#define MOCK_PIECES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define mock_put(text, ...) mock_put_all(text, MOCK_PIECES(__VA_ARGS__))
+void mock_put_all(struct evbuffer *text, const char *const *pieces);
+/* Writes at least @digits digits and no terminator, and returns their end. */
+char *mock_spell(char *to, int number, int digits);
 int mock_scan(const char **text);
 /* As strsep(), but not inside double quotes or brackets; after the last it gives "". */
 char *mock_cut(char **text, char separator);

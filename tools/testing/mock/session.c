@@ -11,6 +11,7 @@
 #include "mock.h"
 
 #define MAX_UNREAD (1 << 20)
+#define SHORT_REPLY 256
 #define NEVER INT64_MAX
 
 static void pop_reply(struct mock_session *session)
@@ -43,6 +44,19 @@ static struct mock_reply *push_reply(struct mock_session *session)
 	return reply;
 }
 
+/* Short replies are copied, or each would be a piece of its own in the write. */
+static void move_text(struct evbuffer *text, struct evbuffer *output, size_t limit)
+{
+	size_t length = MIN(evbuffer_get_length(text), limit);
+
+	if (length && length < SHORT_REPLY) {
+		evbuffer_add(output, evbuffer_pullup(text, (ssize_t)length), length);
+		evbuffer_drain(text, length);
+	} else {
+		evbuffer_remove_buffer(text, output, length);
+	}
+}
+
 /* Returns when the next is due. */
 static int64_t send_replies(struct mock_session *session, int64_t now)
 {
@@ -55,7 +69,7 @@ static int64_t send_replies(struct mock_session *session, int64_t now)
 			return reply->due;
 		if (session->deaf)
 			evbuffer_drain(reply->text, SIZE_MAX);
-		evbuffer_remove_buffer(reply->text, output, options->split ?: INT_MAX);
+		move_text(reply->text, output, options->split ?: INT_MAX);
 		if (evbuffer_get_length(reply->text))
 			reply->due = now + options->split_gap;
 		else
@@ -65,6 +79,13 @@ static int64_t send_replies(struct mock_session *session, int64_t now)
 	if (session->endless && !session->deaf)
 		mock_babble(session, output);
 	return NEVER;
+}
+
+static bool is_among(char c, const char *set)
+{
+	while (*set && *set != c)
+		set++;
+	return *set;
 }
 
 static char *read_command(struct mock_session *session)
@@ -79,7 +100,7 @@ static char *read_command(struct mock_session *session)
 		char *command;
 
 		quoted = bytes[i] != '\n' && quoted != (bytes[i] == '"');
-		if (quoted || !bytes[i] || !strchr(ends, bytes[i]))
+		if (quoted || !is_among(bytes[i], ends))
 			continue;
 		command = mock_must(strndup(bytes, i));
 		if (session->sw->options.echo)
@@ -127,6 +148,7 @@ static void run_command(struct mock_session *session, int64_t now)
 		struct mock_reply *reply = push_reply(session);
 
 		mock_log(sw, "command %s", session->command);
+		sw->now = mock_now();
 		sw->protocol->run(session, session->command, reply);
 		mock_spoil(session, reply->text);
 		reply->due = MAX(reply->due, now) + faults->slow;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The framing and the logins of TL1, for both makers. */
+#include <ctype.h>
 #include <stdarg.h>
 
 #include "tl1.h"
@@ -12,10 +13,12 @@ static const char *const codes[MOCK_TL1_N_ERRORS] = {
 
 static void put_header(const struct mock_switch *sw, const char *unnamed, struct evbuffer *text)
 {
-	evbuffer_add_printf(text,
-			    sw->options.bare_header ? "\r\n   %s 2001-02-03 04-05-06\r\n"
-						    : "\r\n\n   %s 01-02-03 04:05:06\r\n",
-			    *sw->options.unit ? sw->options.unit : unnamed);
+	const char *unit = *sw->options.unit ? sw->options.unit : unnamed;
+
+	if (sw->options.bare_header)
+		mock_put(text, "\r\n   ", unit, " 2001-02-03 04-05-06\r\n");
+	else
+		mock_put(text, "\r\n\n   ", unit, " 01-02-03 04:05:06\r\n");
 }
 
 /* The rows look like those of a list, so that a driver that takes them for one goes wrong. */
@@ -39,23 +42,29 @@ static void begin_page(struct mock_tl1 *tl1, const char *status)
 	if (options->chatter && !(tl1->session->muted && options->mute_works))
 		mock_tl1_report(tl1->sw, tl1->reply->text);
 	put_header(tl1->sw, tl1->dialect->unnamed, tl1->reply->text);
-	evbuffer_add_printf(tl1->reply->text, "M  %s%s %s\r\n",
-			    tl1->session->faults.garble == MOCK_GARBLE_CTAG ? "9" : "", tl1->ctag,
-			    status);
+	mock_put(tl1->reply->text, tl1->session->faults.garble == MOCK_GARBLE_CTAG ? "M  9" : "M  ",
+		 tl1->ctag, " ", status, "\r\n");
 }
 
-void mock_tl1_row(struct mock_tl1 *tl1, const char *format, ...)
+struct evbuffer *mock_tl1_next_row(struct mock_tl1 *tl1)
 {
 	const struct mock_options *options = &tl1->sw->options;
 	bool full = tl1->n_rows && options->page && tl1->n_rows % options->page == 0;
 	struct evbuffer *text = tl1->reply->text;
-	va_list args;
 
 	if (full)
 		evbuffer_add(text, options->page_mark ? ">" : ";", 1);
 	if (full || !tl1->n_rows)
 		begin_page(tl1, "COMPLD");
 	tl1->n_rows++;
+	return text;
+}
+
+void mock_tl1_row(struct mock_tl1 *tl1, const char *format, ...)
+{
+	struct evbuffer *text = mock_tl1_next_row(tl1);
+	va_list args;
+
 	evbuffer_add(text, "   \"", 4);
 	va_start(args, format);
 	evbuffer_add_vprintf(text, format, args);
@@ -134,7 +143,8 @@ static enum mock_tl1_error obey(struct mock_tl1 *tl1, char *name, char *tid)
 		if (*from != ' ')
 			*to++ = *from;
 	*to = '\0';
-	while (verb->name && strcasecmp(verb->name, name))
+	while (verb->name &&
+	       (*verb->name != toupper((unsigned char)*name) || strcasecmp(verb->name, name)))
 		verb++;
 	if (!verb->name) {
 		tl1->sw->counts.unknown++;
@@ -176,5 +186,5 @@ void mock_tl1_run(const struct mock_tl1_dialect *dialect, struct mock_session *s
 		evbuffer_add_printf(reply->text, "   %s\r\n   /* %s */\r\n",
 				    codes[err] ?: options->login_code, dialect->texts[err]);
 	}
-	evbuffer_add_printf(reply->text, options->prompt ? ";\r\nagent> " : ";");
+	mock_put(reply->text, options->prompt ? ";\r\nagent> " : ";");
 }

@@ -44,6 +44,8 @@ struct mock_tl1_dialect {
 void mock_tl1_run(const struct mock_tl1_dialect *dialect, struct mock_session *session,
 		  char *command, struct mock_reply *reply);
 void mock_tl1_row(struct mock_tl1 *tl1, const char *format, ...) MOCK_PRINTF(2);
+#define mock_tl1_put_row(tl1, ...) mock_put(mock_tl1_next_row(tl1), "   \"", __VA_ARGS__, "\"\r\n")
+struct evbuffer *mock_tl1_next_row(struct mock_tl1 *tl1);
 void mock_tl1_report(const struct mock_switch *sw, struct evbuffer *text);
 bool mock_tl1_is_change(const char *command);
 enum mock_tl1_error mock_tl1_error_of(enum mock_verdict verdict);

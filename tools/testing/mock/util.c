@@ -38,6 +38,33 @@ void mock_log(const struct mock_switch *sw, const char *format, ...)
 	fputc('\n', log);
 }
 
+/* printf() and the string functions were most of a listing's time under emulation. */
+void mock_put_all(struct evbuffer *text, const char *const *pieces)
+{
+	size_t length = 0;
+	char line[256];
+
+	for (; *pieces; pieces++) {
+		for (const char *c = *pieces; *c; c++) {
+			if (length == sizeof(line)) {
+				evbuffer_add(text, line, length);
+				length = 0;
+			}
+			line[length++] = *c;
+		}
+	}
+	evbuffer_add(text, line, length);
+}
+
+char *mock_spell(char *to, int number, int digits)
+{
+	for (int rest = number, needed = 0; rest; rest /= 10)
+		digits += ++needed > digits;
+	for (int i = digits; i--; number /= 10)
+		to[i] = (char)('0' + number % 10);
+	return to + digits;
+}
+
 int mock_scan(const char **text)
 {
 	int number = 0;
