@@ -11,6 +11,7 @@
 
 #define FIRST_PAUSE_MS 20
 #define MAX_PAUSE_MS 60
+#define GLANCES_A_LISTING 16
 #define SPLIT 4
 #define STRAY_LIFE_MS 600000
 
@@ -153,6 +154,7 @@ bool change_wait(struct unit *unit, size_t unsettled, step_fn look)
 static void begin_waiting(struct change *change)
 {
 	change->unsettled = SIZE_MAX;
+	change->glances = 0;
 	change->pause_ms = FIRST_PAUSE_MS;
 }
 
@@ -186,9 +188,29 @@ static int list(struct unit *unit, bool last, step_fn next)
 
 static int judge(struct unit *unit);
 
+static int look_again(struct unit *unit);
+
+static int glance(struct unit *unit)
+{
+	bool dark = light_looks_bad(unit, unit->change.watched);
+
+	if (dark && change_wait(unit, unit->change.unsettled, look_again))
+		return 0;
+	return list(unit, !dark, judge);
+}
+
+/* While light goes into a circuit that is tuning, one port tells when a listing is worth it. */
 static int look_again(struct unit *unit)
 {
-	return list(unit, false, judge);
+	struct change *change = &unit->change;
+	struct ports out = unit_list(unit, 0);
+
+	if (!change->watched || !light_looks_bad(unit, change->watched) ||
+	    !(++change->glances % GLANCES_A_LISTING))
+		return list(unit, false, judge);
+	ports_add(&out, unit->mirrors[change->watched].peer);
+	unit->protocol->ask_power(unit, out);
+	return talk_send(unit, glance);
 }
 
 static int watch_last(struct unit *unit);
@@ -235,8 +257,12 @@ static int judge(struct unit *unit)
 	size_t pending = count_pending(unit), tuning = 0;
 	bool refused = unit->talk.refusal[0], inactive = false;
 
+	change->watched = 0;
 	for_each_op(op, unit) {
-		tuning += mirror_of(unit, op)->sent && mirror_of(unit, op)->tuning;
+		if (mirror_of(unit, op)->sent && mirror_of(unit, op)->tuning) {
+			tuning++;
+			change->watched = op->type == OCS_OP_STEER ? op->port : change->watched;
+		}
 		inactive |= is_pending(unit, op) && mirror_of(unit, op)->inactive;
 	}
 	/* Waiting is of no use to what was refused, or was not switched on. */

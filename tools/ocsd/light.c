@@ -20,7 +20,7 @@ static int32_t loss_of(const struct unit *unit, uint32_t a)
 	return in->power - out->power;
 }
 
-static bool looks_bad(const struct unit *unit, uint32_t a)
+bool light_looks_bad(const struct unit *unit, uint32_t a)
 {
 	int32_t loss = loss_of(unit, a), budget = unit->config->loss_budget;
 
@@ -41,7 +41,7 @@ static bool is_unsettled(const struct unit *unit, uint32_t port)
 
 	return is_new(unit, port) && !mirror_is_shut(mirror) &&
 	       !mirror_is_shut(&unit->mirrors[mirror->peer]) &&
-	       looks_bad(unit, MIN(port, mirror->peer));
+	       light_looks_bad(unit, MIN(port, mirror->peer));
 }
 
 static void report(const struct unit *unit, uint32_t port, uint64_t now)
@@ -63,7 +63,7 @@ static void report(const struct unit *unit, uint32_t port, uint64_t now)
 	reading->late = mirror->late;
 	/* The light may be that of the port's last circuit, which would make a false baseline. */
 	if (!mirror->sent || !peer->vacated || now - peer->vacated >= unit->config->settle_ms ||
-	    looks_bad(unit, port))
+	    light_looks_bad(unit, port))
 		reading->loss = loss_of(unit, port);
 }
 

@@ -225,6 +225,8 @@ struct talk {
  * @careful: the last round relied on no shortcut
  * @measured: the last listing came with the power
  * @last_made: the A port of the last circuit that the round asked for, or 0
+ * @watched: that of the last one that was listed as tuning, or 0
+ * @glances: how often only its light has been looked at
  * @chunk: the most ports in one command of the last round
  * @unsettled: how many circuits it waited for at the last look
  * @deadline: when to stop waiting for them
@@ -240,6 +242,8 @@ struct change {
 	bool careful;
 	bool measured;
 	uint32_t last_made;
+	uint32_t watched;
+	uint32_t glances;
 	size_t chunk;
 	size_t unsettled;
 	uint64_t deadline;
@@ -397,6 +401,7 @@ void change_end(struct unit *unit);
 bool change_wait(struct unit *unit, size_t unsettled, step_fn look);
 /* Ask for the power of the ports that the batch must report. */
 void light_ask(struct unit *unit);
+bool light_looks_bad(const struct unit *unit, uint32_t a);
 /* With those readings in, wait for the light if need be, and answer the batch. */
 int light_judge(struct unit *unit);
 

@@ -394,6 +394,17 @@ static void half_of_a_two_way_connection_can_go(void **state)
 	expect(rig, went(rig, "111") && truth(rig, 2).b == 1);
 }
 
+/* One listing before the change, one after it, and one when the light has come. */
+static void a_calient_is_not_listed_while_it_tunes(void **state)
+{
+	struct rig *rig = add_rig(DRIVER_CALIENT_TL1, "settle=250");
+
+	all_up();
+	order(rig, "set", "match=RTRV-CRS skip=3 deny=on");
+	ALL_DO(STEER(1, 0, 2), STEER(2, 0, 1));
+	expect(rig, went(rig, "11") && reading(rig, A, 1)->loss == 1500 && !count(rig, "refused"));
+}
+
 static void the_largest_switch(void **state)
 {
 	static struct ocs_op ops[OCS_MAX_PORTS];
@@ -431,6 +442,7 @@ int main(int argc, char **argv)
 		TEST(a_session_that_idles_out_is_no_outage),
 		TEST(a_refused_login_is_named_and_not_hammered),
 		TEST(half_of_a_two_way_connection_can_go),
+		TEST(a_calient_is_not_listed_while_it_tunes),
 		TEST(the_largest_switch),
 	};
 
