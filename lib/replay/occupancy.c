@@ -55,13 +55,21 @@ static struct ocs_task *take_out(struct ocs_task **tasks, size_t *count, size_t 
 
 static void resume(struct ocs_run *run, struct ocs_task *task)
 {
-	size_t i = run->n_running++;
+	struct ocs_task **tasks = run->running;
+	size_t low = 0, high = run->n_running;
 
 	task->since = run->now;
 	task->end = run->now + task->delay + task->work;
-	for (; i && run->running[i - 1]->end < task->end; i--)
-		run->running[i] = run->running[i - 1];
-	run->running[i] = task;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (tasks[middle]->end < task->end)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	memmove(tasks + low + 1, tasks + low, (run->n_running++ - low) * sizeof(*tasks));
+	tasks[low] = task;
 }
 
 /* Take a job off the running list, and book what it has done. */
