@@ -148,11 +148,11 @@ static int plug_word(struct ocs_draft *draft, struct ocs_end end, const char *sw
 int ocs_draft_plug(struct ocs_draft *draft, struct ocs_end end, const char *sw, const char *ports,
 		   uint32_t side, uint32_t line)
 {
-	uint32_t number;
 	int err;
 
-	/* The comma of 13,0 separates nothing. */
-	if (ocs_whole_number(ports, UINT32_MAX, &number))
+	/* Two ports need their sides, so the gap in 13,0 or 1,014 separates nothing. */
+	if (!ports[strspn(ports, OCS_DIGITS PORT_GAPS)] &&
+	    strpbrk(ports + strspn(ports, OCS_DIGITS), OCS_DIGITS))
 		return plug_word(draft, end, sw, ports, side, line);
 	do {
 		size_t length = strcspn(ports, PORT_GAPS);

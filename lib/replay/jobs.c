@@ -163,13 +163,16 @@ int ocs_jobs_parse(const struct ocs_pod *pod, const struct ocs_file *file, struc
 		"'arrival (sec)', 'duration (sec)' and 'shape' or 'size' for a trace, 'shape' and 'probability' for a mix, or else be from 'sacct -PX -o JobID,Submit,Elapsed,AllocTRES'",
 		take_row
 	};
-	struct reader reader = { jobs, { jobs, ocs_volume(pod->host_size), false }, error };
+	struct reader reader = { jobs, { jobs, ocs_volume(pod->host_size), false, false }, error };
 	int err;
 
 	*jobs = (struct ocs_jobs){};
 	err = ocs_sheet_read(&sheet, file, &reader, error);
 	if (!err && !jobs->count)
-		err = ocs_invalid_at(file->name, 0, error, "it has no job that ran");
+		err = ocs_invalid_at(file->name, 0, error, "it has no job that ran%s",
+				     reader.sacct.has_steps
+					     ? "; an id with a point, like 12.0, is a step"
+					     : "");
 	if (err) {
 		ocs_jobs_release(jobs);
 		return err;

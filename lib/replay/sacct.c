@@ -118,8 +118,10 @@ int ocs_sacct_row(struct ocs_sacct *sacct, const char *const *cells, struct ocs_
 	uint32_t accelerators = 0, nodes = 0;
 
 	/* A step, such as 12.batch, runs inside its job. */
-	if (strchr(cells[OCS_SACCT_ID], '.'))
+	if (strchr(cells[OCS_SACCT_ID], '.')) {
+		sacct->has_steps = true;
 		return 0;
+	}
 	if (read_duration(cells, &job->duration, error))
 		return -EINVAL;
 	if (job->duration > 0 &&

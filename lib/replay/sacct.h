@@ -20,11 +20,13 @@ enum ocs_sacct_column {
  * struct ocs_sacct - the output of sacct, while it is being read
  * @jobs: so far
  * @host_chips: what a node stands for
+ * @has_steps: some row was a step
  * @has_accelerators: some job had them, so one that has none is no job for a pod
  */
 struct ocs_sacct {
 	struct ocs_jobs *jobs;
 	uint32_t host_chips;
+	bool has_steps;
 	bool has_accelerators;
 };
 

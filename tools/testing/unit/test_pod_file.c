@@ -158,6 +158,7 @@ static void a_bad_description_names_line_and_cause(void **state)
 {
 	static const char *const cases[][2] = {
 		{ "", "not a pod description" },
+		{ "format:\302\2401\nname:\302\240a\n", ":1: a no-break space follows a colon" },
 		{ "format: 2\nracks: [[1]]\n", "pod.yaml:1: format 2 is newer" },
 		{ "name: p\n", "pod.yaml: 'format' is missing" },
 		{ SMALL "swiches: a\n", ":7: no key 'swiches'" },
@@ -200,6 +201,8 @@ static void a_bad_sheet_names_line_and_cause(void **state)
 		{ OWN ",1.0.0,x+,s,1,\n", ":2: the cube or host is missing" },
 		{ OWN "0,,x+,s,1,\n", ":2: c0 has several x+ link ends" },
 		{ OWN "0,1.0.0,x+,s,1.5,\n", ":2: '1.5' is not a port" },
+		{ OWN "0,1.0.0,x+,s,\"1,014\",\n", ":2: '1,014' is not a port" },
+		{ OWN "0,1.0.0,x+,s,1 014,\n", ":2: '1 014' is not a port" },
 		{ OWN "0,1.0.0,x+,s,1.000,\n", ":2: '1.000' is not a port" },
 		{ OWN "0,1.0.0,x+,s,1B,\n", ":2: 1B is in the column of the other side" },
 		{ OWN "0,1.0.0,x+,s,,\n", ":2: the cable has no port" },

@@ -124,6 +124,7 @@ static void bad_jobs_name_line_and_cause(void **state)
 		{ "JobID|JobName|Partition|State\n1|a|b|c\n", "sacct -PX -o JobID,Submit," },
 		{ "arrival,duration,size\n0,1,1\n", "'arrival (sec)'" },
 		{ TRACE, "no job that ran" },
+		{ "JobID|Submit|ElapsedRaw|NNodes\n7.0|1772366400|60|1\n", "like 12.0, is a step" },
 		{ TRACE "0,0,CLOS,4x4x4,32,1", "in:2: shape 4x4x4 does not have 32 chips" },
 		{ TRACE "0,0,CLOS,8,16,1", "shape 8 does not have 16 chips" },
 		{ TRACE "0,0,CLOS,,0,1", "a size is 1 to" },
