@@ -43,7 +43,7 @@ int ocs_yaml_open(struct ocs_yaml *reader, const struct ocs_file *file, const ch
 		err = ocs_yaml_next(reader);
 	while (!err && (ocs_yaml_at(reader, YAML_STREAM_START_EVENT) ||
 			ocs_yaml_at(reader, YAML_DOCUMENT_START_EVENT)));
-	/* Text that was copied from a web page looks like keys and values, and is one long value. */
+	/* Text that was copied from a web page looks like keys, and is one long value. */
 	if (!err && ocs_yaml_at(reader, YAML_SCALAR_EVENT) &&
 	    strstr(ocs_yaml_scalar(reader), ":\xc2\xa0"))
 		return ocs_invalid(error,
