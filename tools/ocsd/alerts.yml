@@ -109,7 +109,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Lost circuits on {{ $labels.switch }}: {{ $value }} ({{ $labels.cause }})."
-          runbook: runbook.html#crossed-fibres
+          runbook: runbook.html#other-lost-links
 
       # The same rise is a fault to 'ocsctl slice verify'.
       - alert: OcsLossRising
@@ -118,4 +118,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The loss of a circuit on {{ $labels.switch }} has risen by {{ $value }} dB.
-          runbook: runbook.html#crossed-fibres
+          runbook: runbook.html#other-lost-links

@@ -266,7 +266,7 @@ tests:
           - exp_labels: {severity: warning, switch: s, cause: dark}
             exp_annotations:
               summary: "Lost circuits on s: 1 (dark)."
-              runbook: runbook.html#crossed-fibres
+              runbook: runbook.html#other-lost-links
       - {alertname: OcsLinksLost, eval_time: 41m}
 
   - interval: 1m
@@ -281,5 +281,5 @@ tests:
           - exp_labels: {severity: warning, switch: s}
             exp_annotations:
               summary: The loss of a circuit on s has risen by 1.5 dB.
-              runbook: runbook.html#crossed-fibres
+              runbook: runbook.html#other-lost-links
       - {alertname: OcsLossRising, eval_time: 41m}
