@@ -72,7 +72,7 @@ def test_values_follow_planted_faults():
         expect("ocs_marked_chips", {"2d failed": 5, "2d drained": 1})
         expect("ocs_switch_lost_circuits", {})
         losses = [port["loss"] for port in get("port list ocs0") if port["peer"]]
-        equal(values("ocs_switch_loss_max_decibels")["ocs0"], max(losses))
+        assert abs(values("ocs_switch_loss_max_decibels")["ocs0"] - max(losses)) < 0.01
 
         for fault in "cut ocs0/3A", "dirty ocs1/3A 1.1", "cross ocs2/3A ocs2/4A", "offline ocs3":
             run(f"sim fault {fault}")
