@@ -14,6 +14,7 @@
 #include <ocs/client.h>
 #include <ocs/constraint.h>
 #include <ocs/defrag.h>
+#include <ocs/draw.h>
 #include <ocs/driver.h>
 #include <ocs/fabric.h>
 #include <ocs/file.h>

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Pictures of a pod and of a slice. */
+#ifndef OCS_DRAW_H
+#define OCS_DRAW_H
+
+#include <ocs/snapshot.h>
+
+#pragma GCC visibility push(default)
+
+/**
+ * enum ocs_picture_format - what to draw in
+ * @OCS_PICTURE_TEXT: ASCII, apart from users' own text
+ * @OCS_PICTURE_SVG: with a background of its own
+ * @OCS_PICTURE_DOT: for Graphviz
+ * @OCS_PICTURE_JSON: what the others show, as one value
+ */
+enum ocs_picture_format {
+	OCS_PICTURE_TEXT,
+	OCS_PICTURE_SVG,
+	OCS_PICTURE_DOT,
+	OCS_PICTURE_JSON,
+};
+
+/**
+ * struct ocs_picture_style - how to draw
+ * @format: in what
+ * @columns: the width of text, or 0 for 80; under 40 counts as 40
+ * @colour: text also gets the colours of a terminal
+ */
+struct ocs_picture_style {
+	enum ocs_picture_format format;
+	uint32_t columns;
+	bool colour;
+};
+
+/*
+ * The caller frees *@picture. The snapshot needs its pod, cubes, hosts, marks and switches, and its
+ * slices with their members. Lost links are marked if it has the cables and the wiring too.
+ */
+int ocs_draw_pod(const struct ocs_snapshot *snapshot, const struct ocs_picture_style *style,
+		 char **picture, struct ocs_error *error);
+/* Likewise, but this one needs the cables and the wiring. */
+int ocs_draw_slice(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
+		   const struct ocs_picture_style *style, char **picture, struct ocs_error *error);
+
+#pragma GCC visibility pop
+
+#endif
