@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Charts as SVG. The only text from outside is a pod's name, and that is escaped. */
-#include <stdarg.h>
-#include <stdio.h>
-
+#include "draw/svg.h"
 #include "internal.h"
 
 #define WIDTH 820
@@ -17,59 +15,25 @@ static const char *const policy_colours[OCS_POLICIES] = { "#d55e00", "#0072b2", 
 static const char *const use_colours[OCS_USES] = { "#34568b", "#9fc5e8", "#f0d264", "#d9d9d9",
 						   "#a63a50" };
 
-static void label(FILE *out, double x, double y, const char *attributes, const char *format, ...)
-	OCS_PRINTF(5);
-
-/* Coordinates are whole numbers, so that no locale can put a comma in one. */
-static void label(FILE *out, double x, double y, const char *attributes, const char *format, ...)
-{
-	char text[256];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
-	va_end(args);
-	fprintf(out, "<text x='%.0f' y='%.0f' %s>", x, y, attributes);
-	for (const char *c = text; *c; c++)
-		fprintf(out, strchr("<>&", *c) ? "&#%d;" : "%c", *c);
-	fputs("</text>\n", out);
-}
-
-static void box(FILE *out, double x, double y, double width, double height, const char *colour)
-{
-	fprintf(out, "<rect x='%.0f' y='%.0f' width='%.0f' height='%.0f' fill='%s'/>\n", round(x),
-		y, round(x + width) - round(x), height, colour);
-}
-
 static void legend(FILE *out, int index, int y, const char *colour, const char *name)
 {
-	box(out, LEFT + 110 * index, y - 11, 12, 12, colour);
-	label(out, LEFT + 110 * index + 17, y, "", "%s", name);
+	ocs_svg_box(out, LEFT + 110 * index, y - 11, 12, 12, colour);
+	ocs_svg_label(out, LEFT + 110 * index + 17, y, "", "%s", name);
 }
 
 static FILE *begin(char **svg, size_t *size, int height)
 {
 	FILE *out = open_memstream(svg, size);
 
-	if (!out)
-		return NULL;
-	fprintf(out, "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' ", WIDTH,
-		height);
-	fprintf(out, "viewBox='0 0 %d %d' font-family='sans-serif' font-size='13'>\n", WIDTH,
-		height);
-	box(out, 0, 0, WIDTH, height, "white");
+	if (out)
+		ocs_svg_begin(out, WIDTH, height);
 	return out;
 }
 
 static int end(FILE *out, char **svg, struct ocs_error *error)
 {
-	bool done = fputs("</svg>\n", out) >= 0 && !ferror(out);
-
-	if (!fclose(out) && done)
-		return 0;
-	free(*svg);
-	*svg = NULL;
-	return ocs_no_memory(error);
+	fputs("</svg>\n", out);
+	return ocs_close_text(out, svg, error);
 }
 
 static void share_axis(FILE *out, int top)
@@ -77,8 +41,8 @@ static void share_axis(FILE *out, int top)
 	for (int percent = 0; percent <= 100; percent += 25) {
 		double y = top + PLOT_HEIGHT * (1 - percent / 100.0);
 
-		box(out, LEFT, y, SPAN, 1, percent ? "#e4e4e4" : "#777777");
-		label(out, LEFT - 8, y + 5, "text-anchor='end'", "%d%%", percent);
+		ocs_svg_box(out, LEFT, y, SPAN, 1, percent ? "#e4e4e4" : "#777777");
+		ocs_svg_label(out, LEFT - 8, y + 5, "text-anchor='end'", "%d%%", percent);
 	}
 }
 
@@ -89,18 +53,18 @@ static void draw_bars(FILE *out, int top, const struct ocs_tally *tallies, size_
 	for (size_t i = 0; i < count; i++) {
 		double x = LEFT, y = top + 14 + BAR_PITCH * (double)i;
 
-		label(out, LEFT - 8, y + 18, "text-anchor='end'", "%s",
-		      ocs_policy_name(tallies[i].policy));
+		ocs_svg_label(out, LEFT - 8, y + 18, "text-anchor='end'", "%s",
+			      ocs_policy_name(tallies[i].policy));
 		for (int use = 0; use < OCS_USES; use++) {
 			double share = tallies[i].shares[use];
 			bool dark = use == OCS_USE_GOODPUT || use == OCS_USE_FAILED;
 
-			box(out, x, y, SPAN * share, 26, use_colours[use]);
+			ocs_svg_box(out, x, y, SPAN * share, 26, use_colours[use]);
 			if (SPAN * share > 46)
-				label(out, x + SPAN * share / 2, y + 18,
-				      dark ? "text-anchor='middle' fill='white'"
-					   : "text-anchor='middle'",
-				      "%.1f%%", 100 * share);
+				ocs_svg_label(out, x + SPAN * share / 2, y + 18,
+					      dark ? "text-anchor='middle' fill='white'"
+						   : "text-anchor='middle'",
+					      "%.1f%%", 100 * share);
 			x += SPAN * share;
 		}
 	}
@@ -117,11 +81,11 @@ static void time_axis(FILE *out, int y, double length)
 	for (int i = 0; i * step * unit <= length; i++) {
 		double x = LEFT + SPAN * i * step * unit / length;
 
-		box(out, x, y, 1, 5, "#777777");
-		label(out, x, y + 20, "text-anchor='middle'", "%g", i * step);
+		ocs_svg_box(out, x, y, 1, 5, "#777777");
+		ocs_svg_label(out, x, y + 20, "text-anchor='middle'", "%g", i * step);
 	}
-	label(out, LEFT + SPAN / 2.0, y + 38, "text-anchor='middle'", "%s",
-	      days ? "days" : "hours");
+	ocs_svg_label(out, LEFT + SPAN / 2.0, y + 38, "text-anchor='middle'", "%s",
+		      days ? "days" : "hours");
 }
 
 static void begin_line(FILE *out, enum ocs_policy policy, int width)
@@ -165,11 +129,12 @@ int ocs_tally_chart(const struct ocs_pod *pod, const struct ocs_tally *tallies, 
 
 	if (!out)
 		return ocs_no_memory(error);
-	label(out, LEFT, 28, "font-size='16' font-weight='bold'",
-	      "Where the time of the %u chips of %s went", pod->n_cubes * ocs_chips_a_cube(pod),
-	      pod->name);
+	ocs_svg_label(out, LEFT, 28, "font-size='16' font-weight='bold'",
+		      "Where the time of the %u chips of %s went",
+		      pod->n_cubes * ocs_chips_a_cube(pod), pod->name);
 	draw_bars(out, 54, tallies, count);
-	label(out, LEFT, middle, "font-size='16' font-weight='bold'", "Chips that jobs used");
+	ocs_svg_label(out, LEFT, middle, "font-size='16' font-weight='bold'",
+		      "Chips that jobs used");
 	draw_history(out, middle + 40, tallies, count);
 	return end(out, svg, error);
 }
@@ -184,9 +149,9 @@ int ocs_usable_chart(const struct ocs_pod *pod, const struct ocs_usable *rows, s
 
 	if (!out)
 		return ocs_no_memory(error);
-	label(out, LEFT, 28, "font-size='16' font-weight='bold'",
-	      "Share of the %u chips of %s that slices of one size can use",
-	      pod->n_cubes * ocs_chips_a_cube(pod), pod->name);
+	ocs_svg_label(out, LEFT, 28, "font-size='16' font-weight='bold'",
+		      "Share of the %u chips of %s that slices of one size can use",
+		      pod->n_cubes * ocs_chips_a_cube(pod), pod->name);
 	share_axis(out, top);
 	for (int policy = 0; policy < OCS_POLICIES; policy++)
 		legend(out, policy, top - 14, policy_colours[policy], ocs_policy_name(policy));
@@ -196,12 +161,14 @@ int ocs_usable_chart(const struct ocs_pod *pod, const struct ocs_usable *rows, s
 		for (int policy = 0; policy < OCS_POLICIES; policy++) {
 			double height = round(PLOT_HEIGHT * rows[i].shares[policy]);
 
-			box(out, x + width * (policy - OCS_POLICIES / 2.0),
-			    top + PLOT_HEIGHT - height, width, height, policy_colours[policy]);
+			ocs_svg_box(out, x + width * (policy - OCS_POLICIES / 2.0),
+				    top + PLOT_HEIGHT - height, width, height,
+				    policy_colours[policy]);
 		}
-		label(out, x, top + PLOT_HEIGHT + 20, "text-anchor='middle'", "%u", rows[i].chips);
+		ocs_svg_label(out, x, top + PLOT_HEIGHT + 20, "text-anchor='middle'", "%u",
+			      rows[i].chips);
 	}
-	label(out, LEFT + SPAN / 2.0, top + PLOT_HEIGHT + 38, "text-anchor='middle'",
-	      "chips in a slice");
+	ocs_svg_label(out, LEFT + SPAN / 2.0, top + PLOT_HEIGHT + 38, "text-anchor='middle'",
+		      "chips in a slice");
 	return end(out, svg, error);
 }
