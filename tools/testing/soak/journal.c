@@ -41,7 +41,8 @@ static void print_faults(void)
 
 	for (uint32_t sw = 0; sw < model.n_switches; sw++)
 		if (model.units[sw].state || model.units[sw].erratic)
-			printf("  ocs%u is %s%s\n", sw, ocs_switch_state_name(model.units[sw].state),
+			printf("  ocs%u is %s%s\n", sw,
+			       ocs_switch_state_name(model.units[sw].state),
 			       model.units[sw].erratic ? ", erratic" : "");
 	ocs_for_each_model_port(port)
 		if (port->flaw || port->blocked ||
@@ -87,7 +88,8 @@ enum outcome judge(int err, int expected, bool shaky, unsigned int flags)
 
 	notes[(n_notes - 1) % KEPT].err = err;
 	if (err != expected && !(shaky && (stopped || err == -EHOSTDOWN || err == -EBUSY)))
-		fail("expected %s, and got %s%s%s", expected ? strerrorname_np(-expected) : "success",
+		fail("expected %s, and got %s%s%s",
+		     expected ? strerrorname_np(-expected) : "success",
 		     err ? strerrorname_np(-err) : "success", err ? ": " : "",
 		     err ? soak.error.message : "");
 	if (err)
@@ -112,7 +114,8 @@ bool report(const struct kind *kinds, size_t count)
 			sums[kind->class][outcome] += kind->count[outcome];
 			sums[kind->class][SKIPPED] += kind->count[outcome];
 		}
-		printf(" %8.1f%s\n", kind->seconds, kind->count[kind->success] ? "" : " never succeeded");
+		printf(" %8.1f%s\n", kind->seconds,
+		       kind->count[kind->success] ? "" : " never succeeded");
 		complete &= !!kind->count[kind->success];
 	}
 	printf("%" PRIu64 " changes carried out, %" PRIu64 " stopped by a fault, %" PRIu64

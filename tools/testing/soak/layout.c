@@ -64,9 +64,9 @@ void layout_wire(struct layout *layout)
 		for (int j = 0; j < 3 && !to[i] && layout->topology == OCS_TOPOLOGY_TWISTED; j++)
 			if (shape[j] == 2 * shape[i])
 				to[j] = (to[j] + shape[i]) % shape[j];
-		layout->links[layout->n_links++] =
-			(struct ocs_link){ end_at(layout, at, 2 * axis),
-					   end_at(layout, to, 2 * axis + 1) };
+		layout->links[layout->n_links++] = (struct ocs_link){
+			end_at(layout, at, 2 * axis), end_at(layout, to, 2 * axis + 1)
+		};
 	}
 }
 

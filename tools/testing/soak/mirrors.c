@@ -84,8 +84,8 @@ static void check_mirror(const struct port *a)
 
 	require(a->peer == a->want || is_hindered(a), "%s is at %u, and should be at %u",
 		text_of(a).text, a->peer, a->want);
-	require(!b || !user_of(a) || !user_of(b) || user_of(a) == user_of(b),
-		"%s joins s%u to s%u", text_of(a).text, user_of(a), user_of(b));
+	require(!b || !user_of(a) || !user_of(b) || user_of(a) == user_of(b), "%s joins s%u to s%u",
+		text_of(a).text, user_of(a), user_of(b));
 	require(!a->fresh || model.units[a->sw].state || model_is_lit(a),
 		"%s passed the preflight with no good light", text_of(a).text);
 }

@@ -103,7 +103,8 @@ void model_lay(struct slice *slice, const struct layout *layout, uint32_t *added
 	*added = 0;
 	*removed = 0;
 	ocs_for_each_model_port(a) {
-		if (a->owner == owner && a->side == OCS_SIDE_A && a->want != next[a - model.ports]) {
+		if (a->owner == owner && a->side == OCS_SIDE_A &&
+		    a->want != next[a - model.ports]) {
 			model_join(a, 0, NOBODY);
 			++*removed;
 		}

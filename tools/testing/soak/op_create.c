@@ -106,7 +106,8 @@ enum outcome create_shape(struct slice *slice, const struct shape *shape, unsign
 	int err;
 
 	if (one_in(3) && shape->n_cubes) {
-		uint32_t count = MIN(shape->n_cubes + roll(3), model.pod.n_cubes);
+		uint32_t count = shape->n_cubes +
+				 roll(MIN(3, model.pod.n_cubes - shape->n_cubes + 1));
 		uint32_t first = roll(model.pod.n_cubes - count + 1);
 
 		on = ocs_text("c%u-c%u", first, first + count - 1);
@@ -174,8 +175,8 @@ static bool add_host(struct layout *layout, struct ocs_end end)
 {
 	uint64_t chips = ocs_host_chips(&model.pod, ocs_host_of(&model.pod, end.chip));
 
-	layout->members[end.cube] =
-		(struct ocs_member){ end.cube, layout->members[end.cube].chips | chips };
+	layout->members[end.cube] = (struct ocs_member){ end.cube,
+							 layout->members[end.cube].chips | chips };
 	return !(chips & ~model_free_chips(end.cube));
 }
 

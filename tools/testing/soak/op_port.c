@@ -129,7 +129,7 @@ enum outcome op_port_block(void)
 	struct port *port = choose_port();
 
 	return soak.storm || !port->cabled || is_slice(port->owner) ? set_block(port, true)
-								     : SKIPPED;
+								    : SKIPPED;
 }
 
 static bool is_blocked(const struct port *port)

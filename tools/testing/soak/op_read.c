@@ -63,7 +63,8 @@ enum outcome op_verify(void)
 	note("verify %s", slice->name);
 	must(ocs_slice_verify(soak.client, NULL, slice->name, 0, &verdict, &soak.error));
 	require(verdict.n_findings || !faulty, "it finds no fault");
-	require(!verdict.n_findings || faulty || suspect, "it finds: %s", verdict.findings->message);
+	require(!verdict.n_findings || faulty || suspect, "it finds: %s",
+		verdict.findings->message);
 	slice->miswired = false;
 	for (size_t i = 0; i < verdict.n_findings; i++)
 		slice->miswired |= verdict.findings[i].miswired;

@@ -27,7 +27,8 @@ static int begin(struct ocs_request *request, const struct slice *slice)
 	return -ESTALE;
 }
 
-static enum outcome send_delete(struct slice *slice, const struct ocs_request *request, int expected)
+static enum outcome send_delete(struct slice *slice, const struct ocs_request *request,
+				int expected)
 {
 	bool shaky = is_troubled(slice) && !(request->flags & OCS_FORCE);
 	enum outcome outcome;
@@ -86,7 +87,8 @@ static void move_members(struct layout *layout, const struct ocs_result *result,
 		*m = move->to;
 	}
 	require(count == result->n_moves, "%zu members moved, not %u", result->n_moves, count);
-	for (struct ocs_link *link = layout->links; link < layout->links + layout->n_links; link++) {
+	for (struct ocs_link *link = layout->links; link < layout->links + layout->n_links;
+	     link++) {
 		link->end.cube = to[link->end.cube];
 		link->peer.cube = to[link->peer.cube];
 	}
@@ -146,7 +148,8 @@ enum outcome op_swap(void)
 	room = err && !is_troubled(slice) && layout_sound_cubes(UINT32_MAX) >= count &&
 	       !slice->designed;
 	outcome = expected ? judge(err, expected, false, request.flags)
-			   : placed(err, &result, slice, request.flags, room, model.trouble && !room);
+			   : placed(err, &result, slice, request.flags, room,
+				    model.trouble && !room);
 	require(err || (outcome == SAME) == !count, "it is wrong about what has failed");
 	if (outcome == DONE)
 		commit_swap(slice, &result, leaving, request.flags);
@@ -211,7 +214,8 @@ enum outcome op_resize(void)
 		room &= layout_sound_cubes(UINT32_MAX) + ocs_popcount(whole_cubes_of(slice)) >=
 			shape->n_cubes;
 	outcome = expected ? judge(err, expected, false, request.flags)
-			   : placed(err, &result, slice, request.flags, room, model.trouble && !room);
+			   : placed(err, &result, slice, request.flags, room,
+				    model.trouble && !room);
 	require(outcome != SAME ||
 			(slice->layout.topology == shape->topology &&
 			 !memcmp(slice->layout.shape, shape->sides, sizeof(shape->sides))),
