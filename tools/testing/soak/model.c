@@ -179,6 +179,12 @@ void model_survey(void)
 		cube->troubled |= port->flaw || port->blocked || port->peer != port->want;
 		model.trouble |= cube->troubled;
 	}
+	/* Until it is verified again, the kernel cannot know that its fibres were put right. */
+	for (const struct slice *s = model.slices + 1; s <= model.slices + MAX_SLICES; s++) {
+		model.trouble |= s->miswired;
+		ocs_for_each_model_member(member, &s->layout)
+			model.cubes[member->cube].troubled |= s->miswired;
+	}
 	for (uint32_t i = 1; i <= MAX_SLICES; i++)
 		model.slices[i].broken &= model.trouble;
 }

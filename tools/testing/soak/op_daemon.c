@@ -83,6 +83,12 @@ static enum outcome some_change(void)
 	return changes[roll(ARRAY_SIZE(changes))]();
 }
 
+/* Nothing is saved of such a circuit, so the state could not tell whether it was deleted. */
+static bool is_foreign(const struct port *port)
+{
+	return port->owner == FOREIGN;
+}
+
 /*
  * The change must be whole or undone, and whole if the client heard so. Timing decides which, so
  * one that was undone is made again: what follows then depends on the seed alone.
@@ -97,7 +103,7 @@ enum outcome op_kill_in_change(void)
 	uint64_t dice = soak.dice;
 	enum outcome outcome;
 
-	if (model.trouble || soak.storm)
+	if (model.trouble || soak.storm || choose_port_if(is_foreign))
 		return SKIPPED;
 	before = model;
 	soak.plain = true;
@@ -127,8 +133,7 @@ enum outcome op_kill_in_change(void)
 			forget_hardware();
 		check_all();
 		soak.dice = dice;
-		/* Without the foreign circuits the choices may differ. */
-		some_change();
+		require(some_change() == DONE, "it cannot be made again");
 	}
 	soak.plain = false;
 	soak.told = (struct ocs_transaction){};

@@ -47,7 +47,7 @@ enum outcome op_verify(void)
 {
 	struct slice *slice = choose_slice(true);
 	struct ocs_verdict verdict;
-	bool faulty, suspect;
+	bool faulty, suspect, miswired = false;
 
 	if (!slice)
 		return SKIPPED;
@@ -65,9 +65,12 @@ enum outcome op_verify(void)
 	require(verdict.n_findings || !faulty, "it finds no fault");
 	require(!verdict.n_findings || faulty || suspect, "it finds: %s",
 		verdict.findings->message);
-	slice->miswired = false;
 	for (size_t i = 0; i < verdict.n_findings; i++)
-		slice->miswired |= verdict.findings[i].miswired;
+		miswired |= verdict.findings[i].miswired;
+	if (miswired != slice->miswired) {
+		slice->miswired = miswired;
+		model_survey();
+	}
 	ocs_verdict_release(&verdict);
 	return DONE;
 }
