@@ -121,6 +121,22 @@ static int join_kernel(struct bridge *bridge, const struct unit *unit, struct oc
 	return ocs_no_memory(error);
 }
 
+/* The planes of a torus want the same circuits, so one unit would seem to serve both switches. */
+static int check_unclaimed(const struct switches *switches, const char *serial,
+			   struct ocs_error *error)
+{
+	for (size_t i = 0; i < switches->count; i++) {
+		const char *name = switches->bridges[i].config->name;
+		const char *pinned = switches->hooks.pinned_serial(switches->hooks.data, name);
+
+		if (pinned && !strcmp(pinned, serial))
+			return ocs_fail(error, -ENODEV,
+					"the unit there has serial number %s, as %s has; check both addresses, and if they are two units, put 'serial: %s' in this entry",
+					serial, name, serial);
+	}
+	return 0;
+}
+
 static int on_found(void *data, const struct unit *unit, struct ocs_error *error)
 {
 	struct bridge *bridge = data;
@@ -135,7 +151,9 @@ static int on_found(void *data, const struct unit *unit, struct ocs_error *error
 		return ocs_fail(error, -ENODEV,
 				"the unit there has serial number %s, not %s; if it is a replacement, put 'serial: %s' in its entry",
 				unit->serial, expected, unit->serial);
-	err = bridge->driver ? 0 : join_kernel(bridge, unit, error);
+	err = expected ? 0 : check_unclaimed(bridge->switches, unit->serial, error);
+	if (!err && !bridge->driver)
+		err = join_kernel(bridge, unit, error);
 	if (err)
 		return err;
 	if (memcmp(bridge->n_ports, unit->n_ports, sizeof(bridge->n_ports)) != 0)

@@ -136,6 +136,19 @@ def test_the_serial_number_stays_pinned_across_a_reboot():
         lab.restart()
 
 
+def test_one_unit_does_not_serve_two_switches():
+    with Lab() as lab:
+        lab.add("ocs0", serial="SAME")
+        lab.start()
+        lab.add("ocs1", serial="SAME")
+        lab.restart(wait=False)
+        lab.expect("serial number SAME, as ocs0 has")
+        lab.ready()
+        equal(lab.states(), {"ocs0": "up"})
+        lab.entries["ocs1"]["serial"] = "SAME"
+        lab.restart()
+
+
 def test_a_damaged_or_newer_file_is_left_alone():
     with Lab() as lab:
         lab.preset("lab", cubes=4)
