@@ -12,6 +12,7 @@ KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
+.PHONY: test-runner
 .PHONY: all help install clean demo test test-debug soak bench html lint format generate FORCE
 
 Q := $(if $(V),,@)
@@ -22,7 +23,8 @@ say = @printf '  %-7s %s\n' $(1) $(2)
 record = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
 	[ -f $@ ] && [ "$$text" = "$$(cat $@)" ] || printf '%s\n' "$$text" >$@
 
-all: user modules
+# The modules come first, as they may have to refuse a path.
+all: modules user
 
 include tools/build/user.mk
 include tools/build/peers.mk
@@ -33,13 +35,16 @@ include tools/build/ocsd.mk
 include tools/build/soak.mk
 include tools/build/man.mk
 include tools/build/metrics.mk
+include tools/build/install.mk
 
 define help
 Build and install only:
   make             libocs, ocsctl, ocsd, and the modules for KDIR (default: the running kernel)
   make install     install them under DESTDIR and PREFIX ($(PREFIX))
+  make symbols     put the new functions of libocs on the list of released ones
   make clean       remove build/
 These first install the Debian packages that they lack, and say which:
+  make deb         the Debian packages, in build/deb/
   make demo        run the main job in a VM; on a terminal, leave a shell there
   make test        unit tests, then the kselftests on Linux 6.1 and 6.12
   make test-debug  the kselftests and KUnit on the sanitizer kernel
@@ -59,17 +64,21 @@ help:
 install: install-user install-modules
 
 clean:
+	$(Q)tools/build/plain-folder --clean
 	$(Q)rm -rf build
 
 demo:
 	$(Q)tools/vm/run --kernel $(KERNEL) --shell -- tools/vm/demo
 
-test:
+# tools/testing/run needs Python.
+test-runner:
+	$(Q)tools/vm/check-paths
 	$(Q)tools/build/install-packages fetch
+
+test: test-runner
 	$(Q)tools/testing/run unit 6.1 6.12
 
-test-debug:
-	$(Q)tools/build/install-packages fetch
+test-debug: test-runner
 	$(Q)tools/testing/run debug
 
 soak:

@@ -6,8 +6,9 @@
 STAGE := host
 running_headers := /lib/modules/$(shell uname -r)/build
 KDIR ?= $(wildcard $(running_headers))
+module_srcs := Kbuild $(shell find kmod include -name '*.[ch]' -o -name Kbuild | sort)
 
-.PHONY: modules install-modules
+.PHONY: modules install-modules kmod-folder
 
 ifeq ($(KDIR),)
 
@@ -19,11 +20,10 @@ install-modules: modules
 else
 
 stage := build/kmod/$(STAGE)
-module_srcs := Kbuild $(shell find kmod include -name '*.[ch]' -o -name Kbuild | sort)
 
 # Kbuild knows which compiler built the kernel, so only a CC that the user chose replaces it.
 # BTF would need pahole, and nothing here reads it.
-kbuild_args := -C $(KDIR) M=$(CURDIR)/$(stage) W=1 CONFIG_DEBUG_INFO_BTF_MODULES= \
+kbuild_args = -C $(KDIR) M=$(realpath build/kmod)/$(STAGE) W=1 CONFIG_DEBUG_INFO_BTF_MODULES= \
 	$(if $(filter default,$(origin CC)),,CC='$(CC)') $(if $(WERROR),KCFLAGS=-Werror) \
 	$(if $(SPARSE),C=2 CF=-Wsparse-error)
 
@@ -32,8 +32,11 @@ MAKEOVERRIDES :=
 
 modules: $(stage)/modules.list
 
-$(stage).inputs: FORCE
-	$(if $(word 2,$(CURDIR)),$(error Kbuild cannot build in '$(CURDIR)': the path has a space))
+kmod-folder:
+	$(if $(word 2,$(KDIR)),$(error Kbuild cannot work with KDIR='$(KDIR)': the path has a space))
+	$(Q)tools/build/plain-folder build/kmod >/dev/null
+
+$(stage).inputs: FORCE | kmod-folder
 	$(call record,$(kbuild_args) $(module_srcs))
 
 # Starting afresh drops the links and modules of sources that are gone.

@@ -25,11 +25,6 @@ $(ocsd_tests) $(ocsd_fuzzers): private libocs_libs += $(ocsd_libs)
 
 build/unit/test_ocsd_drivers: $(mock_asan_objs)
 
-.PHONY: install-ocsd
-install-user: install-ocsd
-install-ocsd: build/bin/ocsd
-	$(Q)install -D -t '$(DESTDIR)$(PREFIX)/sbin' build/bin/ocsd
-
 user_srcs += $(ocsd_srcs)
 
 -include $(wildcard $(foreach kind,obj asan fuzz,$(ocsd_srcs:%.c=build/$(kind)/%.d)))

@@ -47,7 +47,7 @@ genl_programs := $(addprefix build/selftests/,$(notdir $(genl_srcs:.c=)))
 client_programs := $(client_srcs:tools/testing/selftests/ocs/libocs/%.c=build/selftests/%)
 bench_programs := $(bench_srcs:tools/testing/bench/%.c=build/bench/%)
 
-.PHONY: user unit-programs guest-programs install-user tidy-flags tidy-sources
+.PHONY: user unit-programs guest-programs tidy-flags tidy-sources
 user: build/bin/ocsctl build/lib/libocs.so build/lib/libocs.pc
 unit-programs: $(unit_programs)
 guest-programs: user $(genl_programs) $(client_programs) $(bench_programs)
@@ -90,7 +90,9 @@ define link
 endef
 
 libocs_deps = $(call pkg_libs,$(libocs_pkgs)) $(libocs_libs)
-use_libocs = -Wl,-rpath,'$$ORIGIN/../lib' build/lib/$(soname)
+# Empty where libocs goes into a folder that the loader searches.
+RPATH ?= -Wl,-rpath,'$$ORIGIN/../lib'
+use_libocs = $(RPATH) build/lib/$(soname)
 # Calls within the library bind at link time, which spares every process their look-up.
 shared := -shared -Wl,-soname,$(soname),--no-undefined,-Bsymbolic-functions,-O1
 
@@ -100,8 +102,12 @@ build/obj/%.o: %.c $(object_deps)
 build/asan/%.o: %.c $(object_deps)
 	$(compile)
 
-build/lib/$(soname): $(call objs,$(libocs_srcs)) build/sources
-	$(call link,$(shared) $(libocs_deps))
+build/libocs.map: tools/build/symbols debian/libocs0.symbols build/flags
+	$(call say,GEN,$@)
+	$(Q)$< script $(VERSION) >$@
+
+build/lib/$(soname): $(call objs,$(libocs_srcs)) build/sources build/libocs.map
+	$(call link,$(shared) -Xlinker --version-script=build/libocs.map $(libocs_deps))
 
 build/lib/libocs.so: | build/lib/$(soname)
 	$(Q)ln -sf $(soname) $@
@@ -132,15 +138,6 @@ $(client_programs): build/selftests/%: build/obj/tools/testing/selftests/ocs/lib
 
 $(bench_programs): build/bench/%: build/obj/tools/testing/bench/%.o build/lib/$(soname)
 	$(call link,$(use_libocs) $(libocs_deps))
-
-install-user: user
-	$(call say,INSTALL,'$(DESTDIR)$(PREFIX)')
-	$(Q)install -D -t '$(DESTDIR)$(PREFIX)/bin' build/bin/ocsctl
-	$(Q)install -Dm644 -t '$(DESTDIR)$(LIBDIR)' build/lib/$(soname)
-	$(Q)ln -sf $(soname) '$(DESTDIR)$(LIBDIR)/libocs.so'
-	$(Q)install -Dm644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' build/lib/libocs.pc
-	$(Q)install -Dm644 -t '$(DESTDIR)$(PREFIX)/include/ocs' lib/include/ocs/*.h
-	$(Q)install -Dm644 -t '$(DESTDIR)$(PREFIX)/include/linux' include/uapi/linux/*.h
 
 tidy-sources:
 	@printf '%s\n' $(user_srcs) $(fuzz_srcs)
