@@ -101,14 +101,21 @@ static void run(struct mnl_socket *genl, const struct nlmsghdr *message)
 	answer(failure, end - start, 0);
 }
 
+/* A whole pod goes out in one message, and one change may bring an event for each slice. */
+static bool widen(struct mnl_socket *genl, int buffer)
+{
+	int size = MAX_REQUEST;
+
+	return !setsockopt(mnl_socket_get_fd(genl), SOL_SOCKET, buffer, &size, sizeof(size));
+}
+
 int main(int argc, char **argv)
 {
 	struct mnl_socket *genl = mnl_socket_open(NETLINK_GENERIC);
 	struct nlmsghdr *message = (void *)request;
-	int size = MAX_REQUEST;
 
 	if (argc != 3 || !genl || mnl_socket_bind(genl, 0, MNL_SOCKET_AUTOPID) ||
-	    setsockopt(mnl_socket_get_fd(genl), SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof(size)))
+	    !widen(genl, SO_SNDBUFFORCE) || !widen(genl, SO_RCVBUFFORCE))
 		return 1;
 	family = strtoul(argv[1], NULL, 10);
 	group = strtoul(argv[2], NULL, 10);

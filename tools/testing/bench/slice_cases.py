@@ -94,9 +94,8 @@ def graph(bench: Bench, scene: Scene) -> None:
                 f"graph-create s {chips} {scene.seed}", bulk=True)
     bench.cycle(make, DELETE)
     bench.prepare(make)
-    hosts = sorted({(chip["cube"], chip["host"]) for chip in get("slice chips s")})
-    whole = [host for host in hosts if host[0] not in scene.busy] or hosts
-    for level, (_, host) in zip(("ocsctl", "libocs"), scene.dice.sample(whole, 2)):
+    for level in "ocsctl", "libocs":
+        host = scene.dice.choice(get("slice chips s"))["host"]
         bench.measure(level, Step("slice swap, a graph", f"slice swap s {host}",
                                   f"slice-swap s {host}"))
         bench.call(f"chip-mark healthy {host}")

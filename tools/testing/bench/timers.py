@@ -28,7 +28,7 @@ class Sample(NamedTuple):
 
 
 def median(samples: Iterable[Sample]) -> Sample:
-    return Sample(*map(statistics.median, zip(*samples)))
+    return Sample(*(statistics.median(column) for column in zip(*samples)))
 
 
 def borrow(name: str) -> Any:
