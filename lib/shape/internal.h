@@ -10,5 +10,8 @@
 void ocs_roundest_grid(uint32_t count, uint32_t axes, uint32_t *grid);
 /* The largest well-proportioned torus on at most @n_cubes cubes. False if there is none. */
 bool ocs_largest_shape(const struct ocs_pod *pod, uint32_t n_cubes, uint32_t *shape);
+/* The type of @chips chips. @given is its generation, like "v5p", or a type of that size. */
+int ocs_type_text(const char *given, uint32_t chips, struct ocs_text *type,
+		  struct ocs_error *error);
 
 #endif

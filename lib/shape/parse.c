@@ -120,3 +120,31 @@ int ocs_parse_type(const char *text, uint32_t *shape, struct ocs_error *error)
 			"'%.80s' is not a type; write one like v4-512, v5p-1024, tpu7x-256 or v6e-64",
 			text);
 }
+
+int ocs_type_text(const char *given, uint32_t chips, struct ocs_text *type, struct ocs_error *error)
+{
+	uint32_t shape[OCS_AXES];
+
+	for (size_t i = 0; i < ARRAY_SIZE(generations); i++) {
+		const struct generation *generation = &generations[i];
+		size_t length = strlen(generation->prefix) - 1;
+
+		if (strncasecmp(given, generation->prefix, length) || !strchr("-", given[length]))
+			continue;
+		/* What Google sells as v5e, its runtime calls v5litepod. */
+		*type = ocs_text("%s%u",
+				 strcmp(generation->prefix, "v5e-") ? generation->prefix
+								    : "v5litepod-",
+				 chips * generation->per_chip);
+		if (!given[length])
+			return 0;
+		if (ocs_parse_type(given, shape, error))
+			return -EINVAL;
+		if (ocs_volume(shape) == chips)
+			return 0;
+		return ocs_fail(error, -EINVAL, "%.80s has %llu chips, and the slice has %u: %s",
+				given, ocs_volume(shape), chips, type->text);
+	}
+	return ocs_fail(error, -EINVAL,
+			"'%.80s' is not a generation like v5p, or a type like v4-256", given);
+}
