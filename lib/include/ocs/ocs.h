@@ -16,6 +16,7 @@
 #include <ocs/defrag.h>
 #include <ocs/draw.h>
 #include <ocs/driver.h>
+#include <ocs/env.h>
 #include <ocs/fabric.h>
 #include <ocs/file.h>
 #include <ocs/names.h>
