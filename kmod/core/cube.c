@@ -186,8 +186,9 @@ static int cube_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	const struct ocs_cube *cube = at->obj;
 	struct hold hold = {};
 
-	/* Nobody can have a full cube, so its ports need no look. */
-	if (cube->used != ocs_all_chips(cube->pod->cube_size))
+	/* Nobody can have a full cube, so its ports need no look, unless a defrag may empty it. */
+	if (cube->used != ocs_all_chips(cube->pod->cube_size) ||
+	    cube->owner[0]->topology == OCS_TOPOLOGY_MESH)
 		hold = hold_of(cube);
 	return nla_put_u32(skb, OCS_A_CUBE, cube->index) ||
 	       ocs_put_u64(skb, OCS_A_USED, cube->used) ||

@@ -178,6 +178,16 @@ def test_defrag_frees_cubes_only_when_told_to():
     plant.check_apart()
 
 
+def test_defrag_sees_a_bad_port_of_a_cube_that_meshes_fill():
+    run("sim create 2d --cubes 3")
+    for name in "ab":
+        run(f"slice create {name} --shape 4x2 --on c0")
+    run("chip drain c1/h0,c2/h0")
+    equal(get("pod defrag")["freed"], [0])
+    run("port block ocs0/1A")
+    equal(get("pod defrag")["moves"], [])
+
+
 def begin(words):
     return subprocess.Popen(["ocsctl", "-j", *words.split()], stdout=subprocess.PIPE,
                             stderr=subprocess.PIPE, text=True)
