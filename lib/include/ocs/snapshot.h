@@ -66,7 +66,7 @@ struct ocs_pod {
  * @failed: marked failed
  * @drained: marked drained
  * @cabled: a bit for each axis on which it has all its cables
- * @hold: &enum ocs_hold; not reported for a full cube
+ * @hold: &enum ocs_hold; may be left out for a full cube, unless meshes fill it
  * @tied_to: with %OCS_HOLD_TIED, the id of the one slice that may have it, or 0
  */
 struct ocs_cube {
