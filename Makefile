@@ -12,7 +12,7 @@ KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: test-runner
+.PHONY: test-runner test-install
 .PHONY: all help install clean demo test test-debug soak bench html lint format generate FORCE
 
 Q := $(if $(V),,@)
@@ -48,6 +48,7 @@ These first install the Debian packages that they lack, and say which:
   make demo        run the main job in a VM; on a terminal, leave a shell there
   make test        unit tests, then the kselftests on Linux 6.1 and 6.12
   make test-debug  the kselftests and KUnit on the sanitizer kernel
+  make test-install  the packages and 'make install', in VMs
   make soak        SOAK (10) x 100,000 random operations, then the fuzzers and seeded tests
   make bench       the benchmarks, or those in BENCH ($(BENCH))
   make fuzz        fuzz every parser briefly, or each for FUZZ_SECONDS
@@ -80,6 +81,9 @@ test: test-runner
 
 test-debug: test-runner
 	$(Q)tools/testing/run debug
+
+test-install: test-runner
+	$(Q)tools/testing/run install
 
 soak:
 	$(Q)tools/testing/soak/run $(SOAK) $(KERNEL)
