@@ -54,7 +54,7 @@ start_systemd() {
 		printf '[Unit]\nWants=systemd-journald.socket\n' >$units/$target.target
 	done
 	tr -d - </proc/sys/kernel/random/uuid >/etc/machine-id
-	env -i container=ocs-vm unshare --pid --fork --mount-proc /lib/systemd/systemd \
+	env -i container=ocs-vm unshare --uts --pid --fork --mount-proc /lib/systemd/systemd \
 		--unit=multi-user.target &>/dev/null &
 	eventually test -S /run/systemd/private
 	pgrep -P $!
