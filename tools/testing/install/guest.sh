@@ -14,6 +14,9 @@ PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 release=$(uname -r)
 mirrors=/sys/kernel/debug/ocs_sim/mirrors
 
+# Emulated CPUs that share a thread spin on each other at every fork, and scripts fork all the time.
+echo 0 >/sys/devices/system/cpu/cpu1/online
+
 hide() {
 	local folder
 
