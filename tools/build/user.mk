@@ -90,9 +90,7 @@ define link
 endef
 
 libocs_deps = $(call pkg_libs,$(libocs_pkgs)) $(libocs_libs)
-# Empty where libocs goes into a folder that the loader searches.
-RPATH ?= -Wl,-rpath,'$$ORIGIN/../lib'
-use_libocs = $(RPATH) build/lib/$(soname)
+use_libocs = -Wl,-rpath,'$$ORIGIN/../lib' build/lib/$(soname)
 # Calls within the library bind at link time, which spares every process their look-up.
 shared := -shared -Wl,-soname,$(soname),--no-undefined,-Bsymbolic-functions,-O1
 
