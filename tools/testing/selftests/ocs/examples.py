@@ -44,7 +44,7 @@ def test_every_example_runs():
     equal(left.pop("monitor"), "ocsctl -j monitor")
 
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), Lab() as lab:
-        run("sim create tpu-v4 --cubes 8 --settle-ms 0")
+        run("sim create tpu-v4 --cubes 13 --settle-ms 0")
         lab.start()
         Path("netbox.csv").write_text(run("pod export --csv"))
         Path("lldp.json").write_text(json.dumps(LLDP))
