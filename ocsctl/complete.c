@@ -92,7 +92,7 @@ static const char *next_placeholder(const struct command *command, const struct 
 		args = kind ? kind->args : "";
 		index--;
 	}
-	for (; args && index; index--)
+	for (; args && *args && index; index--)
 		args = strchr(args + 1, ' ');
 	return args && *args ? args + (*args == ' ') : NULL;
 }

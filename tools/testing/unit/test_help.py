@@ -190,6 +190,7 @@ def test_completion_of_values() -> None:
         "pod load --cables=my\t": r"pod load --cables=my\ pod.yaml ",
         "pod export >my\t": r"pod export >my\ pod.yaml ",
         "pod load \\$\t": r"pod load \$\(touch\ ran\) ",
+        "slice list extra --j\t": "slice list extra --json ",
         "sim create my\t": "sim create my",
         "slice create x --shape my\t": "slice create x --shape my",
         "--owner $(touch ran) sl\t": "--owner $(touch ran) slice ",
