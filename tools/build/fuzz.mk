@@ -33,4 +33,8 @@ $(fuzz_programs): build/fuzz/%: build/fuzz/tools/testing/fuzz/%.o build/sources 
 
 build/fuzz/fuzz_calibration: $(call fuzz_objs,$(mems_srcs))
 
--include $(wildcard $(patsubst %.o,%.d,$(call fuzz_objs,$(fuzz_srcs) $(mems_srcs) $(libocs_srcs))))
+words_srcs := $(addprefix ocsctl/,command.c complete.c complete_value.c misuse.c options.c suggest.c)
+build/fuzz/fuzz_words: $(call fuzz_objs,$(words_srcs))
+
+-include $(wildcard $(patsubst %.o,%.d,$(call fuzz_objs,$(fuzz_srcs) $(mems_srcs) $(words_srcs) \
+	$(libocs_srcs))))
