@@ -27,7 +27,7 @@ class Controller(ocsd.Lab):
         return status, printed.replace(str(self.folder), "/var/lib/ocs")
 
     def build(self, pod):
-        self.preset("2d", cubes=6, pod=pod, entry={"poll-interval": "500ms"}).unlink()
+        self.preset("2d", cubes=6, pod=pod).unlink()
 
     def order(self, line):
         self.mock.order(line)
