@@ -6,6 +6,9 @@
 #include <ocs/snapshot.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /**
  * enum ocs_picture_format - what to draw in
@@ -44,5 +47,8 @@ int ocs_draw_slice(const struct ocs_snapshot *snapshot, const struct ocs_slice *
 		   const struct ocs_picture_style *style, char **picture, struct ocs_error *error);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif
