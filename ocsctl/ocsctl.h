@@ -80,6 +80,7 @@ enum option_id {
 	OPT_USABLE,
 	OPT_DECISIONS,
 	OPT_SVG,
+	OPT_FORMAT,
 	OPT_ROUTER,
 	OPT_VCS,
 	OPT_FOR,
@@ -179,11 +180,12 @@ struct command {
 
 /* The tables, and main.c's list of them, which ends with NULL. */
 extern const struct command check_commands[], chip_commands[], circuit_commands[],
-	compare_commands[], defrag_commands[], history_commands[], lease_commands[],
-	link_commands[], monitor_commands[], plan_commands[], pod_commands[], pod_file_commands[],
-	port_commands[], replay_commands[], resize_commands[], routes_commands[], sim_commands[],
-	slice_adopt_commands[], slice_change_commands[], slice_commands[], slice_link_commands[],
-	switch_commands[], topo_commands[], usage_commands[];
+	compare_commands[], defrag_commands[], draw_commands[], history_commands[],
+	lease_commands[], link_commands[], monitor_commands[], plan_commands[], pod_commands[],
+	pod_file_commands[], port_commands[], replay_commands[], resize_commands[],
+	routes_commands[], sim_commands[], slice_adopt_commands[], slice_change_commands[],
+	slice_commands[], slice_link_commands[], switch_commands[], topo_commands[],
+	usage_commands[];
 extern const struct command *const command_tables[];
 
 /* Evaluates to @err. */

@@ -78,6 +78,7 @@ static const struct {
 	[OPT_USABLE] = { "usable", NULL, "show what faults leave to slices of each size", 0 },
 	[OPT_DECISIONS] = { "decisions", NULL, "list each step as an ocsctl command", 0 },
 	[OPT_SVG] = { "svg", "FILE", "also write a chart", 0 },
+	[OPT_FORMAT] = { "format", "text|svg|dot", "what to draw in (text)", 0 },
 	[OPT_ROUTER] = { "router", "ROUTER",
 			 "dimension, balanced or spraypoint (dimension for a torus or a mesh, else balanced)",
 			 0 },
