@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 SOAK ?= 10
 VM_BENCH := targets drivers verbs
-BENCH ?= offline topo routes replay links defrag resize $(VM_BENCH)
+BENCH ?= offline topo routes replay links defrag resize $(VM_BENCH) draw
 KERNEL := 6.12
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
