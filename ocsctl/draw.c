@@ -13,12 +13,13 @@
 static void fit_terminal(struct ocs_picture_style *style)
 {
 	const char *columns = getenv("COLUMNS") ?: "", *term = getenv("TERM") ?: "";
+	const char *no_colour = getenv("NO_COLOR") ?: "";
 	struct winsize size = {};
 	bool terminal = !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
 
 	if (!ocs_scan_number(&columns, MAX_COLUMNS, &style->columns) || *columns || !style->columns)
 		style->columns = size.ws_col;
-	style->colour = terminal && !*(getenv("NO_COLOR") ?: "") && strcmp(term, "dumb");
+	style->colour = terminal && !no_colour[0] && strcmp(term, "dumb");
 }
 
 static int read_style(struct call *call, struct ocs_picture_style *style)

@@ -15,7 +15,7 @@ static struct ocs_text count_text(const struct ocs_picture *picture, enum ocs_si
 	return ocs_text("%u %s", count, ocs_looks[sign].noun[count != 1]);
 }
 
-/* Gets each paragraph under the drawing. @look is NULL for the key, and @number 0 if it has none. */
+/* Gets each paragraph under the drawing. @look is NULL for the key; @number may be 0. */
 typedef void (*paragraph_fn)(struct ocs_picture *picture, const struct ocs_look *look,
 			     uint32_t number, const char *text, void *data);
 

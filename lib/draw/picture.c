@@ -81,7 +81,7 @@ int ocs_picture_open(struct ocs_picture *picture, const struct ocs_snapshot *sna
 
 	picture->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 	if (!picture->utf8)
-		return ocs_fail(error, -ENOSYS, "the locale C.UTF-8 is missing");
+		return ocs_fail(error, -EILSEQ, "the locale C.UTF-8 is missing");
 	picture->before = uselocale(picture->utf8);
 	picture->out = open_memstream(result, &picture->size);
 	picture->lost = calloc(snapshot->n_cubes, sizeof(*picture->lost));

@@ -69,11 +69,11 @@ static void write_heading(struct ocs_picture *picture, uint32_t n_slices)
 		      pod->n_cubes * ocs_chips_a_cube(pod), n_slices, ocs_plural(n_slices));
 }
 
+typedef void (*writer_fn)(struct ocs_picture *picture, const struct ocs_tile *tiles);
+
 static void draw(struct ocs_picture *picture)
 {
-	static void (*const writers[])(struct ocs_picture * picture,
-				       const struct ocs_tile *tiles) = { ocs_pod_text, ocs_pod_svg,
-									 ocs_pod_dot, pod_json };
+	static const writer_fn writers[] = { ocs_pod_text, ocs_pod_svg, ocs_pod_dot, pod_json };
 	const struct ocs_snapshot *snapshot = picture->snapshot;
 	struct ocs_tile *tiles = calloc(snapshot->n_cubes, sizeof(*tiles));
 	uint32_t n_slices = 0, n_shares = 0;

@@ -44,9 +44,9 @@ static void find_grid(struct ocs_diagram *diagram)
 
 	for (uint32_t i = 0; i < OCS_AXES; i++)
 		diagram->grid[i] = slice->shape[i] / (diagram->of_cubes ? cube[slice->axes[i]] : 1);
-	for (int rank = 2; rank >= 0; rank--)
+	for (int extent = 2; extent >= 0; extent--)
 		for (uint32_t i = 0; i < OCS_AXES; i++)
-			if ((diagram->grid[i] > 1) + (slice->shape[i] > 1) == rank)
+			if (extent == (diagram->grid[i] > 1 ? 2 : slice->shape[i] > 1))
 				diagram->order[count++] = i;
 }
 

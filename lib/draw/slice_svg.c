@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* A slice as SVG. An edge that would run across a shape shows as its two ends, unless it is lost. */
+/* A slice as SVG. An edge that would cross a shape shows as its two ends, unless it is lost. */
 #include <math.h>
 
 #include "wiring.h"
@@ -12,7 +12,7 @@ static const int tips[OCS_AXES][2] = { { 39, 0 }, { 0, 23 }, { 37, 20 } };
 
 static const int *tip_of(const struct ocs_diagram *diagram, const struct ocs_edge *edge)
 {
-	return tips[(edge->axis == diagram->order[1]) + 2 * (edge->axis == diagram->order[2])];
+	return tips[edge->axis == diagram->order[2] ? 2 : edge->axis == diagram->order[1]];
 }
 
 static void put_curve(FILE *out, const double *p)
