@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The page of metrics, its server and the alert rules. It runs from the top of the tree. */
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <poll.h>
 #include <regex.h>
 #include <signal.h>
@@ -178,6 +179,18 @@ static void the_rules_name_only_what_is_exported(void **state)
 	free(page);
 }
 
+static void the_runbook_has_the_section_of_each_alert(void **state)
+{
+	struct ocs_file runbook;
+
+	assert_int_equal(ocs_file_read("Documentation/runbook.rst", &runbook, &last_error), 0);
+	/* As Sphinx makes an anchor of a heading. */
+	for (char *c = runbook.data; *c; c++)
+		*c = (char)(*c == ' ' ? '-' : tolower(*c));
+	each_in_rules("runbook: runbook\\.html#([^\n]+)", runbook.data, "\n", "\n(===|---)");
+	ocs_file_release(&runbook);
+}
+
 static void each_alert_fires_and_stays_quiet(void **state)
 {
 	struct ocs_file tests;
@@ -265,6 +278,7 @@ int main(void)
 		cmocka_unit_test(a_bucket_includes_its_bound),
 		cmocka_unit_test(the_series_are_bounded_at_the_limits),
 		cmocka_unit_test(the_rules_name_only_what_is_exported),
+		cmocka_unit_test(the_runbook_has_the_section_of_each_alert),
 		cmocka_unit_test(each_alert_fires_and_stays_quiet),
 		cmocka_unit_test_setup(the_server_answers_only_scrapes, start_server),
 		cmocka_unit_test(the_oldest_idle_connection_gives_way),
