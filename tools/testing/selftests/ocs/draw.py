@@ -145,8 +145,8 @@ def test_a_lab_with_duplex_fibre():
 def on_terminal(columns, **variables):
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, columns))
-    subprocess.run(["ocsctl", "pod", "draw"], stdout=theirs, check=True,
-                   env={"PATH": os.environ["PATH"], **variables})
+    subprocess.run(["setpriv", "--bounding-set=-net_admin", "ocsctl", "pod", "draw"],
+                   stdout=theirs, check=True, env={"PATH": os.environ["PATH"], **variables})
     os.write(theirs, b"\0")
     with open(ours, "rb") as terminal, open(theirs, "wb"):
         text = b"".join(iter(lambda: terminal.read(1), b"\0"))
