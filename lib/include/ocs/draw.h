@@ -36,13 +36,25 @@ struct ocs_picture_style {
 	bool colour;
 };
 
-/*
- * The caller frees *@picture. The snapshot needs its pod, cubes, hosts, marks and switches, and its
- * slices with their members. Lost links are marked if it has the cables and the wiring too.
+/**
+ * ocs_draw_pod() - map the cubes of a pod by slice and health
+ * @snapshot: with its pod, cubes, hosts, marks and switches, and its slices with their members.
+ *	Lost links and switches that are down show if it has the cables and the wiring too.
+ * @style: how to draw
+ * @picture: a string for the caller to free
+ * @error: why not
  */
 int ocs_draw_pod(const struct ocs_snapshot *snapshot, const struct ocs_picture_style *style,
 		 char **picture, struct ocs_error *error);
-/* Likewise, but this one needs the cables and the wiring. */
+
+/**
+ * ocs_draw_slice() - draw the wiring of a slice, with its faults
+ * @snapshot: as for ocs_draw_pod(), with the cables and the wiring
+ * @slice: one of its slices
+ * @style: how to draw
+ * @picture: a string for the caller to free
+ * @error: why not
+ */
 int ocs_draw_slice(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		   const struct ocs_picture_style *style, char **picture, struct ocs_error *error);
 
