@@ -16,7 +16,7 @@ from lib.ktap import equal
 from lib.ocsd import Lab
 
 OFFLINE = ("topo", "replay", "plan")
-LLDP = {"lldp": {"interface": {"chip1-xp": {"chassis": {"c3/h1": {}},
+LLDP = {"lldp": {"interface": {"chip1-xp": {"chassis": {"c3/h0": {"id": {"type": "mac"}}},
                                             "port": {"descr": "chip0-xm"}}}}}
 
 
