@@ -10,6 +10,7 @@ const struct command *const command_tables[] = {
 	lease_commands,
 	slice_adopt_commands,
 	slice_commands,
+	slice_env_commands,
 	draw_commands,
 	slice_link_commands,
 	chip_commands,

@@ -184,8 +184,8 @@ extern const struct command check_commands[], chip_commands[], circuit_commands[
 	lease_commands[], link_commands[], monitor_commands[], plan_commands[], pod_commands[],
 	pod_file_commands[], port_commands[], replay_commands[], resize_commands[],
 	routes_commands[], sim_commands[], slice_adopt_commands[], slice_change_commands[],
-	slice_commands[], slice_link_commands[], switch_commands[], topo_commands[],
-	usage_commands[];
+	slice_commands[], slice_env_commands[], slice_link_commands[], switch_commands[],
+	topo_commands[], usage_commands[];
 extern const struct command *const command_tables[];
 
 /* Evaluates to @err. */
