@@ -33,6 +33,7 @@ include tools/build/fuzz.mk
 include tools/build/mock.mk
 include tools/build/ocsd.mk
 include tools/build/soak.mk
+include tools/build/slurm.mk
 include tools/build/man.mk
 include tools/build/metrics.mk
 include tools/build/install.mk
