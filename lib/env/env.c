@@ -47,7 +47,6 @@ static int list_workers(struct builder *builder, struct ocs_error *error)
 	uint64_t *unlisted = calloc(pod->n_cubes, sizeof(*unlisted));
 	int err;
 
-	builder->workers = calloc(slice->n_chips, sizeof(*builder->workers));
 	err = chips && unlisted && builder->workers ? 0 : ocs_no_memory(error);
 	for (uint32_t i = 0; !err && i < slice->n_members; i++)
 		unlisted[slice->members[i].cube] |= slice->members[i].chips;
@@ -211,7 +210,8 @@ static int set_worker(struct builder *builder, const char *name, struct ocs_erro
 int ocs_slice_env(const struct ocs_snapshot *snapshot, const struct ocs_slice *slice,
 		  const char *host, const char *type, struct ocs_env *env, struct ocs_error *error)
 {
-	struct builder builder = { .snapshot = snapshot, .slice = slice, .env = env };
+	struct worker *workers = calloc(slice->n_chips, sizeof(*workers));
+	struct builder builder = { snapshot, slice, env, .workers = workers };
 	int err;
 
 	*env = (struct ocs_env){};
@@ -223,7 +223,7 @@ int ocs_slice_env(const struct ocs_snapshot *snapshot, const struct ocs_slice *s
 	err = err ?: set_hosts(&builder, error);
 	if (!err && host)
 		err = set_worker(&builder, host, error);
-	free(builder.workers);
+	free(workers);
 	return !err && builder.no_memory ? ocs_no_memory(error) : err;
 }
 

@@ -123,7 +123,7 @@ int ocs_parse_type(const char *text, uint32_t *shape, struct ocs_error *error)
 
 int ocs_type_text(const char *given, uint32_t chips, struct ocs_text *type, struct ocs_error *error)
 {
-	uint32_t shape[OCS_AXES];
+	uint32_t shape[OCS_AXES] = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(generations); i++) {
 		const struct generation *generation = &generations[i];
