@@ -71,7 +71,7 @@ static int start_watch(struct cluster *cluster, const char *interval)
 	return watch(cluster, ms);
 }
 
-static int run(struct cluster *cluster, int argc, char **argv)
+static int dispatch(struct cluster *cluster, int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "pod", required_argument, NULL, 'p' },
@@ -114,7 +114,7 @@ static int run(struct cluster *cluster, int argc, char **argv)
 int main(int argc, char **argv)
 {
 	struct cluster cluster = {};
-	int status = run(&cluster, argc, argv);
+	int status = dispatch(&cluster, argc, argv);
 
 	if ((fflush(stdout) || ferror(stdout)) && !status)
 		status = ocs_fail(&cluster.error, -EIO, "cannot write the output: %s",

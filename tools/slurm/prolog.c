@@ -185,7 +185,7 @@ static int build(struct start *start)
 	int err;
 
 	memcpy(request.shape, start->wish.shape, sizeof(request.shape));
-	/* While ocsd is away, waiting here keeps the rest of the queue from using up its tries. */
+	/* While ocsd is away no job can start, so this one waits, and its count of tries ends. */
 	for (int waited = 0;; waited++) {
 		/* Slurm hands out the nodes of a job without waiting for its epilog. */
 		err = start->taken ? sync_jobs(cluster) : 0;
@@ -193,6 +193,8 @@ static int build(struct start *start)
 			err = ocs_slice_create(cluster->client, &request, &result, &cluster->error);
 		if (err != -ENOTCONN || waited == OCSD_WAIT_SECONDS)
 			break;
+		if (!waited)
+			explain(start->job, "waiting", cluster->error.message);
 		ocs_result_release(&result);
 		sleep(1);
 	}

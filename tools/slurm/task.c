@@ -119,9 +119,8 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	/* A step inherits from the batch script, which spares slurmctld a call from every task. */
-	if (strcmp(getenv(STAMP) ?: "", job))
-		err = ask_slurm(id, &error);
-	else if (getenv("OCS_SLICE") && (!hosts || export_worker(hosts, &error)))
+	if (strcmp(getenv(STAMP) ?: "", job) ||
+	    (getenv("OCS_SLICE") && (!hosts || export_worker(hosts, &error))))
 		err = ask_slurm(id, &error);
 	if (err) {
 		flatten(error.message);
