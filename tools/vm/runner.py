@@ -60,6 +60,7 @@ def environment(args: argparse.Namespace, vm: Path) -> dict[str, str]:
     env["LANG"] = "C.UTF-8"
     env["SHELL"] = "/bin/bash"
     env["OCS_YNL"] = str((vm / "source/tools/net/ynl").resolve())
+    env["OCS_SLURM"] = str((vm / "slurm").resolve())
     if args.kernel == "debug":
         env["OCS_DEBUG_KERNEL"] = "1"
     if args.dts:
