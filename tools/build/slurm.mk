@@ -33,7 +33,7 @@ install-user: install-slurm
 install-slurm: build/bin/ocs-slurm build/bin/ocs-slurm-task
 	$(Q)install -D -t '$(DESTDIR)$(PREFIX)/sbin' $^
 	$(Q)sed 's|@PREFIX@|$(PREFIX)|' tools/slurm/ocs-slurm.service.in | \
-		install -Dm644 /dev/stdin '$(DESTDIR)$(PREFIX)/lib/systemd/system/ocs-slurm.service'
+		install -Dm644 /dev/stdin '$(DESTDIR)$(UNITDIR)/ocs-slurm.service'
 
 user_srcs += $(slurm_srcs)
 
