@@ -11,6 +11,8 @@
 
 #define MAX_WORDS 4
 #define WIRED (OCS_PART_MEMBERS | OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_WIRING)
+#define DRAWN \
+	(OCS_PART_CUBES | OCS_PART_HOSTS | OCS_PART_MARKS | OCS_PART_SWITCHES | OCS_PART_MEMBERS)
 
 /* What the job has; all of it is released afterwards, on the clock. */
 static char *word[MAX_WORDS];
@@ -114,6 +116,30 @@ static int slice_routes(void)
 	if (!err)
 		ocs_routes_release(&routes);
 	ocs_graph_free(graph);
+	return err;
+}
+
+static int slice_env(void)
+{
+	struct ocs_env env = {};
+	int err = ocs_slice_env(snapshot, snapshot->slices, word[1], NULL, &env, &error);
+
+	ocs_env_release(&env);
+	return err;
+}
+
+/* The slice, if the job names one, or else the pod. */
+static int draw(void)
+{
+	const struct ocs_picture_style style = {};
+	char *picture = NULL;
+	int err;
+
+	if (*word)
+		err = ocs_draw_slice(snapshot, snapshot->slices, &style, &picture, &error);
+	else
+		err = ocs_draw_pod(snapshot, &style, &picture, &error);
+	free(picture);
 	return err;
 }
 
@@ -328,6 +354,9 @@ static const struct verb verbs[] = {
 	{ .name = "slice-chips", slice_chips, OCS_PART_POD | OCS_PART_MEMBERS, OF_SLICE },
 	{ .name = "slice-links", slice_links, WIRED, OF_SLICE },
 	{ .name = "slice-routes", slice_routes, WIRED | OCS_PART_CIRCUITS, OF_SLICE },
+	{ .name = "slice-env", slice_env, OCS_PART_MEMBERS | OCS_PART_HOSTS, OF_SLICE },
+	{ .name = "slice-draw", draw, DRAWN | WIRED, OF_SLICE },
+	{ .name = "pod-draw", draw, DRAWN },
 	{ .name = "slice-verify", slice_verify },
 	{ .name = "slice-adopt",
 	  slice_adopt,

@@ -85,6 +85,7 @@ def read(bench: Bench, scene: Scene) -> None:
     bench.each(Step("pod list", "pod list", "pod-list", dump("pod-get")),
                Step("pod cables", "pod cables", "pod-cables", dump("cable-get"), bulk=True),
                Step("pod export", "pod export", "pod-export", bulk=True),
+               Step("pod draw", "pod draw", "pod-draw", bulk=True),
                Step("pod defrag", "pod defrag", "pod-defrag", bulk=True),
                Step("chip list", "chip list", "chip-list", dump("mark-get")),
                Step("switch list", "switch list", "switch-list", dump("switch-get")),

@@ -45,6 +45,8 @@ def read_large(bench: Bench, scene: Scene) -> None:
         Step("slice chips", "slice chips s", "slice-chips s", dump("member-get", slice="s"), True),
         Step("slice links", "slice links s", "slice-links s", dump("wiring-get", slice="s"), True),
         Step("slice verify", "slice verify s", "slice-verify s", bulk=True),
+        Step("slice env", libocs=f"slice-env s c{scene.free[0]}/h0", bulk=True),
+        Step("slice draw", "slice draw s", "slice-draw s", bulk=True),
         Step("switch-read", netlink=do("switch-read", slice="s")),
         Step("slice-report", netlink=do("slice-report", slice="s")),
         Step("path-get", netlink=dump("sim path-get")),
