@@ -116,11 +116,25 @@ static void sift_reports(struct ocs_snapshot *snapshot, const struct ocs_audit *
 	snapshot->n_neighbours = kept;
 }
 
+/* The wiring only says why a circuit is lost, so it is read only if one is. */
+static int take_setting(struct ocs_client *client, const char *slice,
+			struct ocs_snapshot **snapshot, struct ocs_error *error)
+{
+	struct ocs_query query = { .slice = slice };
+	int err = ocs_snapshot_take(client, &query, snapshot, error);
+
+	if (err)
+		return err;
+	query.parts = EVIDENCE | OCS_PART_WHOLE_POD;
+	if ((*snapshot)->slices->lost)
+		query.parts |= OCS_PART_WIRING;
+	ocs_snapshot_free(*snapshot);
+	return ocs_snapshot_take(client, &query, snapshot, error);
+}
+
 static int observe(struct ocs_client *client, const struct ocs_audit *audit,
 		   struct ocs_auditor *auditor, const char *slice, struct ocs_error *error)
 {
-	const struct ocs_query query = { .parts = EVIDENCE | OCS_PART_WIRING | OCS_PART_WHOLE_POD,
-					 .slice = slice };
 	uint64_t since = ocs_now();
 
 	for (uint32_t waited = 0;; waited += REPORT_POLL_MS) {
@@ -129,7 +143,7 @@ static int observe(struct ocs_client *client, const struct ocs_audit *audit,
 
 		err = ocs_switch_read(client, NULL, slice, error);
 		if (!err)
-			err = ocs_snapshot_take(client, &query, &snapshot, error);
+			err = take_setting(client, slice, &snapshot, error);
 		if (err)
 			return err;
 		sift_reports(snapshot, audit, since);
