@@ -272,6 +272,7 @@ struct ocs_member {
  * @lost: those that are not as wanted, and the leftovers of a failed undo
  * @broken: an undo failed, and @lost has not been 0 since
  * @unbuilt: that was the undo of its creation
+ * @strayed: a failed undo has given it leftovers, which may lie on any cube
  * @restored: it came from the recorder, whose file may be older than the hardware
  * @conflict: foreign circuits show that it is, so none of its mirrors may move
  * @n_members: the length of @members
@@ -302,6 +303,7 @@ struct ocs_slice {
 	u32 lost;
 	bool broken;
 	bool unbuilt;
+	bool strayed;
 	bool restored;
 	bool conflict;
 	u32 n_members;

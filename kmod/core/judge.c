@@ -104,8 +104,10 @@ bool ocs_judge_undo(struct ocs_txn *txn)
 		cause = port->want ? ocs_circuit_cause(port, port->want) : OCS_CAUSE_NONE;
 		ocs_result_note(&txn->result->left, port, port->maybe ?: port->peer ?: port->want,
 				cause ?: break_cause(port));
-		if (txn->slice && !port->want)
+		if (txn->slice && !port->want) {
 			ocs_circuit_own(port, txn->slice);
+			txn->slice->strayed = true;
+		}
 	}
 	return !txn->result->left.count;
 }

@@ -62,7 +62,7 @@ void ocs_slice_free(struct ocs_slice *slice)
 
 void ocs_slice_destroy(struct ocs_slice *slice)
 {
-	if (slice->lost)
+	if (slice->strayed)
 		release_leftovers(slice);
 	for (u32 i = 0; i < slice->n_members; i++)
 		ocs_cube_give(&slice->members[i], NULL);

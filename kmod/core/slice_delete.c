@@ -75,7 +75,7 @@ static int delete_slice(struct ocs_slice *slice, bool force, struct genl_info *i
 	}
 	for (u32 i = 0; i < slice->n_members && !err; i++)
 		err = ocs_txn_unwire(txn, &slice->members[i], info ? info->extack : NULL);
-	if (slice->lost)
+	if (slice->strayed)
 		reserve_leftovers(txn);
 	return ocs_txn_submit(txn, info, err);
 }
