@@ -15,19 +15,12 @@ static int take_marks(struct call *call)
 					.pod = pod.name });
 }
 
-static bool overlaps(const struct ocs_slice *slice, struct ocs_member chips)
+static const char *slice_of(const struct ocs_slice **owners, struct ocs_member part)
 {
-	for (uint32_t i = 0; i < slice->n_members; i++)
-		if (slice->members[i].cube == chips.cube && slice->members[i].chips & chips.chips)
-			return true;
-	return false;
-}
-
-static const char *slice_of(const struct ocs_snapshot *snapshot, struct ocs_member chips)
-{
-	for (size_t i = 0; i < snapshot->n_slices; i++)
-		if (overlaps(&snapshot->slices[i], chips))
-			return snapshot->slices[i].name;
+	owners += (size_t)part.cube * OCS_MAX_CUBE_CHIPS;
+	for (; part.chips; part.chips &= part.chips - 1)
+		if (owners[__builtin_ctzll(part.chips)])
+			return owners[__builtin_ctzll(part.chips)]->name;
 	return NULL;
 }
 
@@ -36,9 +29,11 @@ static int chip_list(struct call *call)
 	int err = take_marks(call);
 	const struct ocs_snapshot *snapshot = call->snapshot;
 	struct output *out = &call->out;
+	const struct ocs_slice **owners;
 
 	if (err)
 		return err;
+	owners = chip_owners(snapshot);
 	begin_list(out);
 	for (const struct ocs_mark *m = snapshot->marks; m < snapshot->marks + snapshot->n_marks;
 	     m++) {
@@ -50,7 +45,7 @@ static int chip_list(struct call *call)
 			part.chips &= ~rest.chips;
 			put_number(out, "chips", __builtin_popcountll(part.chips));
 			put_text(out, "health", ocs_health_name(m->health));
-			put_text(out, "slice", slice_of(snapshot, part));
+			put_text(out, "slice", slice_of(owners, part));
 			put_time(out, "time", m->time);
 			put_text(out, "reason", *m->reason ? m->reason : NULL);
 			out->json_only = true;
@@ -59,6 +54,7 @@ static int chip_list(struct call *call)
 		}
 	}
 	end_list(out, "every chip is healthy");
+	free(owners);
 	return EXIT_DONE;
 }
 

@@ -4,8 +4,8 @@
  * sample of a slice for an hour is the highest load among its links.
  */
 #include <math.h>
-#include <time.h>
 
+#include "model/util.h"
 #include "ocsd/db.h"
 #include "saved.h"
 
@@ -13,18 +13,6 @@
 #define LONGEST_GAP_MS (2 * HOUR_MS)
 #define CLOCK_SLACK_MS 5000
 #define MILLION 1e6
-
-static const struct ocs_slice **owners_of(const struct ocs_snapshot *pod)
-{
-	const struct ocs_slice **owners =
-		must(calloc((size_t)pod->pod.n_cubes * OCS_MAX_CUBE_CHIPS, sizeof(*owners)));
-
-	for (const struct ocs_slice *s = pod->slices; s < pod->slices + pod->n_slices; s++)
-		for (const struct ocs_member *m = s->members; m < s->members + s->n_members; m++)
-			for (uint64_t chips = m->chips; chips; chips &= chips - 1)
-				owners[m->cube * OCS_MAX_CUBE_CHIPS + __builtin_ctzll(chips)] = s;
-	return owners;
-}
 
 /* The share of its speed that the busier direction used, or a negative number if unknown. */
 static double load_between(const struct ocs_counter *then, const struct ocs_counter *now)
@@ -76,8 +64,8 @@ static void take_counter(struct db *db, const char *pod, const struct ocs_counte
 static int store(struct call *call, struct db *db, const struct ocs_counters *counters)
 {
 	const struct ocs_snapshot *pod = call->snapshot;
-	const struct ocs_slice **owners = owners_of(pod);
-	uint64_t now = now_ms();
+	const struct ocs_slice **owners = chip_owners(pod);
+	uint64_t now = ocs_now();
 
 	db_begin(db);
 	for (size_t i = 0; i < counters->count; i++) {
@@ -92,14 +80,6 @@ static int store(struct call *call, struct db *db, const struct ocs_counters *co
 	return db_commit(db, &call->error);
 }
 
-uint64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_REALTIME, &now);
-	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* The call's snapshot has the pod and the members of its slices. */
 int save_counters(struct call *call, const struct ocs_counters *counters, bool dry_run)
 {
@@ -107,7 +87,7 @@ int save_counters(struct call *call, const struct ocs_counters *counters, bool d
 	int err;
 
 	/* No later reading would count until that time had come. */
-	if (counters->list[counters->count - 1].time > now_ms() + CLOCK_SLACK_MS)
+	if (counters->list[counters->count - 1].time > ocs_now() + CLOCK_SLACK_MS)
 		return fail(call, -EINVAL, "a counter is dated in the future");
 	err = open_state(call, &db);
 	if (!err && !dry_run)

@@ -252,6 +252,8 @@ int hint_at_force(struct call *call, int err);
 /* For example "c0-c7, c9"; for the caller to free. */
 char *members_text(const struct ocs_snapshot *snapshot, const struct ocs_member *members,
 		   size_t count);
+/* The slice of each chip, at cube * OCS_MAX_CUBE_CHIPS + chip; for the caller to free. */
+const struct ocs_slice **chip_owners(const struct ocs_snapshot *pod);
 
 /* slice_links.c */
 void put_mac(struct call *call, const char *key, struct ocs_end end);

@@ -12,7 +12,6 @@ int open_state(struct call *call, struct db *db);
 /* counters.c. Loads are kept for this many hours. */
 #define LOAD_HOURS (7 * 24)
 #define HOUR_MS INT64_C(3600000)
-uint64_t now_ms(void);
 int save_counters(struct call *call, const struct ocs_counters *counters, bool dry_run);
 
 #endif

@@ -30,6 +30,18 @@ char *members_text(const struct ocs_snapshot *snapshot, const struct ocs_member 
 	return must(text);
 }
 
+const struct ocs_slice **chip_owners(const struct ocs_snapshot *pod)
+{
+	const struct ocs_slice **owners =
+		must(calloc((size_t)pod->pod.n_cubes * OCS_MAX_CUBE_CHIPS, sizeof(*owners)));
+
+	for (const struct ocs_slice *s = pod->slices; s < pod->slices + pod->n_slices; s++)
+		for (const struct ocs_member *m = s->members; m < s->members + s->n_members; m++)
+			for (uint64_t chips = m->chips; chips; chips &= chips - 1)
+				owners[m->cube * OCS_MAX_CUBE_CHIPS + __builtin_ctzll(chips)] = s;
+	return owners;
+}
+
 void put_slice(struct output *out, const struct ocs_pod *pod, const struct ocs_slice *slice)
 {
 	put_text(out, "name", slice->name);

@@ -2,6 +2,7 @@
 /* Who used the chips, what the rest were lost to, and how busy the links of each slice are. */
 #include <math.h>
 
+#include "model/util.h"
 #include "ocsd/db.h"
 #include "saved.h"
 #include "section.h"
@@ -191,7 +192,7 @@ static int report_usage(struct call *call, struct report *report)
 static int pod_usage(struct call *call)
 {
 	struct report report = { &call->out, .pod = TEXT(call->options[OPT_POD]) };
-	uint64_t now = now_ms(), length = HOUR_MS * 24 * 7;
+	uint64_t now = ocs_now(), length = HOUR_MS * 24 * 7;
 	int err;
 
 	err = time_option(call, OPT_SINCE, 0, UINT32_MAX, &length);
