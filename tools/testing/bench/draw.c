@@ -18,7 +18,7 @@ static void check(int err, const struct ocs_error *error)
 	}
 }
 
-/* One slice of all cubes, with one link in a hundred lost. A plane of a graph has its own stride. */
+/* One slice of all cubes, with one link in 100 lost. Each plane of a graph has its stride. */
 static struct ocs_snapshot *make_scene(uint32_t n_cubes, bool graph)
 {
 	const uint32_t grid[OCS_AXES] = { 4, 8, n_cubes / 32 };
