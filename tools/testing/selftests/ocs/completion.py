@@ -35,7 +35,7 @@ def test_names_of_one_pod_without_privilege():
         f"chip fail c15\t/h{ALL}": "chip fail c15/h0 c15/h1 c15/h2 c15/h3 ",
         "chip drain c1,c2/3.3\t": "chip drain c1,c2/3.3.0 ",
         f"slice swap train {ALL}": "slice swap train c12 c3 ",
-        "slice swap test \t/h\t--to c9\t": "slice swap test c5/h2 --to c9 ",
+        "slice swap test \t/h\t--to c9\t/h0\t": "slice swap test c5/h2 --to c9/h0 ",
     }, ["setpriv", "--bounding-set=-net_admin"])
 
 
