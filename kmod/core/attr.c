@@ -160,7 +160,7 @@ struct ocs_slice *ocs_get_slice(struct genl_info *info)
 		return ERR_PTR(err);
 	slice = ocs_find_slice(info->attrs[OCS_A_SLICE], info->extack);
 	if (!IS_ERR(slice) && pod && nla_strcmp(pod, slice->pod->name))
-		return refuse_ptr(info->extack, pod, -ESTALE, "the slice is in another pod");
+		return refuse_ptr(info->extack, pod, -ESTALE, "the slice is not in this pod");
 	return slice;
 }
 
