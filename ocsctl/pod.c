@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Looking at pods, and deleting one. */
+#include "model/capacity.h"
 #include "ocsctl.h"
 
 static void put_pod(struct output *out, const struct ocs_snapshot *snapshot)
@@ -12,7 +13,7 @@ static void put_pod(struct output *out, const struct ocs_snapshot *snapshot)
 		used += __builtin_popcountll(c->used);
 		failed += __builtin_popcountll(c->failed);
 		drained += __builtin_popcountll(c->drained);
-		free_cubes += !(c->used | c->failed | c->drained | (c->hold & ~OCS_HOLD_LEFTOVER));
+		free_cubes += ocs_cube_kind(c) == OCS_CUBE_FREE;
 	}
 	begin_record(out);
 	put_text(out, "name", pod->name);
