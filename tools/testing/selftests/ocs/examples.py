@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from lib import ktap
-from lib.board import plugged
+from lib.board import plugged, unload_driver
 from lib.ctl import Monitor, get, run
 from lib.ktap import equal
 from lib.ocsd import Lab
@@ -60,6 +60,7 @@ def test_every_example_runs():
             shell(line)
     with plugged(2):
         shell(calibrate)
+    unload_driver()
     shell(create)
 
 

@@ -314,6 +314,4 @@ try:
     ktap.main({name: test for name, test in globals().items()
                if name.endswith("fails_the_probe") or not BRIEF})
 finally:
-    # Other tests unload the core.
-    if boards.DRIVER.exists() and not any(boards.DRIVER.glob("*/label")):
-        boards.shell("rmmod ocs_mems")
+    boards.unload_driver()

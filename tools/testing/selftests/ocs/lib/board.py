@@ -109,6 +109,12 @@ def forget():
             ctl.run(words)
 
 
+def unload_driver():
+    """Other tests unload the core."""
+    if DRIVER.exists() and not any(DRIVER.glob("*/label")):
+        shell("rmmod ocs_mems")
+
+
 def reload_core():
     shell("rmmod ocs_mems ocs_sim ocs")
     shell("modprobe -a ocs_sim ocs_mems")
