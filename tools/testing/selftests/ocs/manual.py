@@ -114,7 +114,8 @@ def test_runbook():
             "reboot": lab.reboot,
             "start ocsd in vain": lab.start_in_vain,
         }, bare_commands=True)
-        equal(lab.mock.count("forbidden"), 0)
+        # Takeovers are not among these: a swap moves its own circuits that way.
+        equal([lab.mock.count(sin) for sin in ("resets", "delete-alls", "replace-alls")], [0] * 3)
 
 
 def test_lab():

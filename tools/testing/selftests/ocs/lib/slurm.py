@@ -100,8 +100,12 @@ class Slurm:
         os.symlink(self.folder, "etc/slurm")
         Path("etc/hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
         Path("etc/nsswitch.conf").write_text("passwd: files\ngroup: files\nhosts: files\n")
+        # The VM's modules are a mount under /usr, which the overlay would hide.
+        os.mkdir("modules")
+        command("mount", "--bind", "/lib/modules", "modules")
         for top, path in (f"{os.environ['OCS_SLURM']}/usr", "/usr"), ("etc", "/etc"):
             command("mount", "-t", "overlay", "-o", f"lowerdir={top}:{path}", "slurm", path)
+        command("mount", "--bind", "modules", "/lib/modules")
         # Slurm resolves with AI_ADDRCONFIG, for which 127.0.0.1 does not count as having IPv4.
         command("ip", "address", "replace", *SECOND_ADDRESS)
         for name in "ocs-slurm", "ocs-slurm-task":
