@@ -148,6 +148,7 @@ static void operate(const struct era *era)
 	do {
 		kind = draw(era);
 		start = seconds();
+		soak.urgent = !has_succeeded[kind - kinds];
 		soak.told = (struct ocs_transaction){};
 		outcome = kind->run();
 	} while (outcome == SKIPPED);

@@ -190,6 +190,11 @@ static inline bool is_slice(uint32_t owner)
 	return owner && owner <= MAX_SLICES;
 }
 
+static inline bool is_of_a_slice(const struct port *port)
+{
+	return is_slice(port->owner);
+}
+
 /* The slice that has the chip at the far end of its cable, or NOBODY. */
 static inline uint32_t user_of(const struct port *port)
 {

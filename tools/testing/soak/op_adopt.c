@@ -97,11 +97,14 @@ static enum outcome adopt(struct slice *slice, const struct ocs_cluster *cluster
 
 enum outcome op_adopt(void)
 {
-	struct slice *slice = choose_slice(false);
 	enum outcome outcome = SKIPPED;
 	struct ocs_clusters clusters;
 	struct ocs_snapshot *seen;
+	struct slice *slice;
 
+	if (soak.urgent && !choose_port_if(is_foreign_cable) && choose_port_if(is_of_a_slice))
+		op_forget();
+	slice = choose_slice(false);
 	if (!slice || !choose_port_if(is_foreign_cable))
 		return SKIPPED;
 	seen = look(OCS_PART_CUBES | OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_CIRCUITS, NULL);

@@ -69,10 +69,8 @@ static bool is_of_no_slice(const struct port *port)
 	return port->owner >= OPERATOR;
 }
 
-enum outcome op_circuit_delete(void)
+static enum outcome delete_circuit(struct port *port, unsigned int flags)
 {
-	struct port *port = one_in(4) ? choose_port() : choose_port_if(is_of_no_slice);
-	unsigned int flags = flags_with_force();
 	struct ocs_port_name name;
 	enum outcome outcome;
 	int expected = 0;
@@ -101,6 +99,13 @@ enum outcome op_circuit_delete(void)
 		model_join(port, 0, NOBODY);
 	}
 	return outcome;
+}
+
+enum outcome op_circuit_delete(void)
+{
+	struct port *port = one_in(4) ? choose_port() : choose_port_if(is_of_no_slice);
+
+	return delete_circuit(port, flags_with_force());
 }
 
 static enum outcome set_block(struct port *port, bool block)
@@ -184,11 +189,14 @@ static bool is_severed(const struct port *port)
 
 enum outcome op_switch_sync(void)
 {
-	const struct port *chosen = choose_port_if(is_severed);
 	unsigned int flags = choose_flags();
+	const struct port *chosen;
 	struct ocs_port_name name;
 	enum outcome outcome;
 
+	if (soak.urgent && !model.trouble)
+		delete_circuit(choose_port_if(is_of_a_slice), OCS_FORCE);
+	chosen = choose_port_if(is_severed);
 	if (!chosen && !one_in(4))
 		return SKIPPED;
 	chosen = chosen ?: choose_port();

@@ -84,6 +84,7 @@ struct shape {
  * @sim: the pod
  * @shapes: to ask for in it; the list ends with zeros
  * @storm: faults are being planted
+ * @urgent: its kind has yet to succeed in this round, so it may set the scene for itself
  * @plain: the operation is part of a crash, so it is no dry run and no design
  * @no_wait: %OCS_NO_WAIT if it is to be cut short, or 0
  */
@@ -98,6 +99,7 @@ struct soak {
 	struct ocs_sim_pod sim;
 	const struct shape *shapes;
 	bool storm;
+	bool urgent;
 	bool plain;
 	unsigned int no_wait;
 };

@@ -10,7 +10,7 @@ from lib.ocsd import reload_modules
 
 SEED = os.environ.get("OCS_SEED", "1")
 # Enough for each kind of operation to succeed.
-OPERATIONS = 2000
+OPERATIONS = 1500
 
 
 def test_random_operations_and_faults_agree_with_the_model():
