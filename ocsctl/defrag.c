@@ -161,7 +161,7 @@ const struct command defrag_commands[] = {
 	{ "pod", "defrag", "", 0, 0, TAKES(OPT_CUBES, OPT_AVOID, OPT_APPLY, OPT_ID, OPT_DRY_RUN),
 	  pod_defrag, .summary = "Plan the fewest moves of meshes that free whole cubes",
 	  .example = "pod defrag --avoid c0-c3",
-	  .details = "It only shows the plan, unless --apply is given. A move interrupts its "
+	  .details = "It only shows the plan, unless --apply is given. A move interrupts its\n"
 		     "job.",
 	  .meanings = MEANINGS({ OPT_CUBES, "free this many cubes (as many as it can)" },
 			       { OPT_AVOID, "move no slice from or to these" },

@@ -65,9 +65,9 @@ static void describe_command(struct page *page, const struct command *command)
 static void describe_names(struct page *page)
 {
 	page_text(page,
-		  "A cube is written c12, a host c12/h3 or by its own name, a chip c12/3.0.1, a "
-		  "switch ocs7 and a port ocs7/13A. WHAT is a cube, a host or a chip. A list has "
-		  "commas between, and may have ranges like c0-c7. A TIME is seconds, or like 90m, "
+		  "A cube is written c12, a host c12/h3 or by its own name, a chip c12/3.0.1, a\n"
+		  "switch ocs7 and a port ocs7/13A. WHAT is a cube, a host or a chip. A list has\n"
+		  "commas between, and may have ranges like c0-c7. A TIME is seconds, or like 90m,\n"
 		  "2h or 7d. Defaults are in brackets.");
 }
 
@@ -129,11 +129,11 @@ int print_manual(struct call *call, const char *format)
 	page_usage(&page, usage);
 	page_section(&page, "Description");
 	page_text(&page,
-		  "A pod is cubes of chips whose links pass through optical circuit switches. A slice "
-		  "is some of those chips, joined into a torus, a mesh or a graph. ocsctl makes, "
+		  "A pod is cubes of chips whose links pass through optical circuit switches. A slice\n"
+		  "is some of those chips, joined into a torus, a mesh or a graph. ocsctl makes,\n"
 		  "checks and mends slices through the kernel's ocs module, and plans them without it.\n\n"
-		  "Changes need CAP_NET_ADMIN, and each takes --dry-run. With -j, standard output "
-		  "holds one JSON value, and an error goes to standard error as an object with the "
+		  "Changes need CAP_NET_ADMIN, and each takes --dry-run. With -j, standard output\n"
+		  "holds one JSON value, and an error goes to standard error as an object with the\n"
 		  "keys 'error' and 'message'.");
 	page_section(&page, "Options");
 	page_text(&page, "Options may stand anywhere. Every command takes these:");

@@ -258,15 +258,15 @@ const struct command replay_commands[] = {
 		OPT_POLICY, OPT_USABLE, OPT_DECISIONS, OPT_SVG),
 	  run_replay, .summary = "Run jobs and faults against a model of a pod",
 	  .example = "replay ironwood --availability 99% --svg chart.svg", .offline = true,
-	  .details = "The pod is a preset, or a file from 'pod export'. Three policies are "
-		     "compared: static wiring, swapping whole cubes, and graph slices that can "
+	  .details = "The pod is a preset, or a file from 'pod export'. Three policies are\n"
+		     "compared: static wiring, swapping whole cubes, and graph slices that can\n"
 		     "use damaged cubes.\n\n"
-		     "The jobs are the published mix of TPU v4 shapes, unless --shape or --jobs "
+		     "The jobs are the published mix of TPU v4 shapes, unless --shape or --jobs\n"
 		     "is given. The file of --jobs is one of these:\n"
 		     "  a trace  CSV with arrival (sec), duration (sec), and shape or size\n"
 		     "  a mix    CSV with shape and probability\n"
 		     "  a log    from sacct -PX -o JobID,Submit,Elapsed,AllocTRES\n"
-		     "A trace runs to its end, and a mix for a year or the length of the fault "
+		     "A trace runs to its end, and a mix for a year or the length of the fault\n"
 		     "trace, unless --days or --count says otherwise.",
 	  .meanings = MEANINGS({ OPT_CUBES, "give the preset this many cubes" },
 			       { OPT_SHAPE, "make every job this shape" },

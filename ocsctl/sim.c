@@ -124,7 +124,7 @@ const struct command sim_commands[] = {
 	{ "sim", "create", "PRESET", 1, 1, TAKES(OPT_CUBES, OPT_SETTLE_MS, OPT_DRY_RUN, OPT_POD),
 	  sim_create, .summary = "Make simulated switches and load a pod on them",
 	  .example = "sim create ironwood --settle-ms 25",
-	  .details = "PRESET is tpu-v4, tpu-v5p, ironwood, 2d or lab. It is refused beside real "
+	  .details = "PRESET is tpu-v4, tpu-v5p, ironwood, 2d or lab. It is refused beside real\n"
 		     "switches.",
 	  .meanings = MEANINGS({ OPT_CUBES, "this many cubes; the switches grow to fit" },
 			       { OPT_POD, "name the pod, as a second one must be (PRESET)" }) },

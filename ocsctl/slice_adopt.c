@@ -215,10 +215,10 @@ const struct command slice_adopt_commands[] = {
 	  TAKES(OPT_ON, OPT_SHAPE, OPT_OWNER, OPT_GRAPHS, OPT_ALLOW_DEGRADED, OPT_DRY_RUN),
 	  slice_adopt, .creates = true, .summary = "Take over the tori among the foreign circuits",
 	  .example = "slice adopt --dry-run",
-	  .details = "For when the saved state is lost; no mirror moves. With no NAME, it adopts "
-		     "all as adopted-cN, and lists what stays foreign. With NAME and --on, it "
+	  .details = "For when the saved state is lost; no mirror moves. With no NAME, it adopts\n"
+		     "all as adopted-cN, and lists what stays foreign. With NAME and --on, it\n"
 		     "adopts one.\n\n"
-		     "Circuits do not tell names, owners, leases or which cube had rank 0, and a "
+		     "Circuits do not tell names, owners, leases or which cube had rank 0, and a\n"
 		     "mesh has none: its chips look free.",
 	  .meanings = MEANINGS({ OPT_ON, "a cube of the one to adopt, which gets rank 0" },
 			       { OPT_SHAPE, "its shape, to set the order of its axes" },

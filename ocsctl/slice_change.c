@@ -333,8 +333,8 @@ const struct command slice_change_commands[] = {
 		     "  --chips 200 --topology graph  a graph, which can use damaged cubes too\n"
 		     "  --links FILE                  a graph of your own\n"
 		     "A line of FILE has two hosts, two HOST:INTERFACE or two chip numbers.\n\n"
-		     "A cube whose circuits do not tune or light is set aside, and another is "
-		     "tried. The same request again returns the slice that exists. Exits 4 if "
+		     "A cube whose circuits do not tune or light is set aside, and another is\n"
+		     "tried. The same request again returns the slice that exists. Exits 4 if\n"
 		     "there is no room now.",
 	  .meanings = MEANINGS({ OPT_CHIPS, "the size of a graph" },
 			       { OPT_SEED, "the same seed gives the same graph (0)" },

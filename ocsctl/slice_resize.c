@@ -248,8 +248,8 @@ const struct command resize_commands[] = {
 		OPT_OWNER, OPT_ID, OPT_ALLOW_DEGRADED, OPT_FORCE, OPT_DRY_RUN),
 	  slice_resize, .summary = "Grow, shrink, twist or untwist a slice, all at once",
 	  .example = "slice resize train --shape 4x8x8 --twisted",
-	  .details = "Give --shape or --type. It keeps as many cubes as it can, healthy ones "
-		     "first, and then as many circuits. --on and --avoid apply to all of the "
+	  .details = "Give --shape or --type. It keeps as many cubes as it can, healthy ones\n"
+		     "first, and then as many circuits. --on and --avoid apply to all of the\n"
 		     "slice, so --on must name the cubes to keep.\n\n"
 		     "A dry run lists the circuits that would move. A graph cannot be resized.",
 	  .meanings = MEANINGS({ OPT_CHIPS, "" },

@@ -174,9 +174,9 @@ const struct command switch_commands[] = {
 	{ "switch", "calibrate", "NAME [FILE]", 1, 2, TAKES(OPT_FORCE, OPT_DRY_RUN),
 	  switch_calibrate, .summary = "Measure the free mirrors of a MEMS switch",
 	  .example = "switch calibrate mems0",
-	  .details = "Free A ports that have light are joined to free B ports, briefly. "
-		     "Circuits, and ports cabled to a slice, are left alone. The result is saved "
-		     "to FILE, by default the one under /lib/firmware that the driver loads. "
+	  .details = "Free A ports that have light are joined to free B ports, briefly.\n"
+		     "Circuits, and ports cabled to a slice, are left alone. The result is saved\n"
+		     "to FILE, by default the one under /lib/firmware that the driver loads.\n"
 		     "Exits 3 if a mirror has failed.",
 	  .meanings = MEANINGS({ OPT_FORCE, "also move ports whose state is unknown" }) },
 	{ "switch", "fence", "NAME", 1, 1, TAKES(OPT_DRY_RUN), switch_fence,

@@ -108,7 +108,7 @@ const struct command topo_commands[] = {
 		OPT_AVOID),
 	  generate, .summary = "Print the links of an optimised graph, or of a shape",
 	  .example = "topo generate --cubes 16 --topology graph --seed 1",
-	  .details = "Give --cubes or --shape. A line is a link, as two chip numbers: 64 x cube "
+	  .details = "Give --cubes or --shape. A line is a link, as two chip numbers: 64 x cube\n"
 		     "+ x + 4y + 16z. --steps 40000 is a long search, and gains under 1%.",
 	  .offline = true,
 	  .meanings = MEANINGS({ OPT_CUBES, "design a graph on this many cubes" },
@@ -119,10 +119,10 @@ const struct command topo_commands[] = {
 		OPT_POD),
 	  topo_analyze, .summary = "Measure the hops and throughput of a topology",
 	  .example = "topo analyze --shape 4x4x8 --twisted --failures",
-	  .details = "Give FILE, --shape or --slice. FILE is as 'topo generate' prints it; - is "
+	  .details = "Give FILE, --shape or --slice. FILE is as 'topo generate' prints it; - is\n"
 		     "standard input.\n\n"
-		     "Throughput is all-to-all, for each chip, in link rates: a flow reaches the "
-		     "lower figure, and none passes the upper. The bisection is the links of the "
+		     "Throughput is all-to-all, for each chip, in link rates: a flow reaches the\n"
+		     "lower figure, and none passes the upper. The bisection is the links of the\n"
 		     "narrowest cut found.",
 	  .offline = true,
 	  .meanings = MEANINGS({ OPT_SLICE, "this live slice, without its lost links" },

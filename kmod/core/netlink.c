@@ -125,7 +125,7 @@ static int dump_filters(const struct ocs_view *view, struct netlink_callback *cb
 	}
 	if (dump->slice) {
 		if (dump->pod && dump->pod != dump->slice->pod)
-			return ocs_refuse(cb->extack, NULL, -ENOENT, "the slice is not in this pod");
+			return ocs_refuse(cb->extack, NULL, -ENOENT, "the slice is not in the pod");
 		dump->pod = dump->slice->pod;
 	}
 	if (view->one_pod && !dump->pod)

@@ -202,8 +202,8 @@ static void begin_dot(struct ocs_picture *picture, const char *key)
 	dot_paragraph(picture, NULL, 0, picture->title.message, NULL);
 	dot_paragraph(picture, NULL, 0, picture->summary.message, NULL);
 	each_paragraph(picture, picture->n_notes ? key : "no known faults", dot_paragraph, NULL);
-	fputs(" + \"\\l\"\n\tnode [shape=box, style=filled, fixedsize=true, color=\"#8c959f\", "
-	      "fontname=\"sans-serif\", fontsize=10]\n",
+	fputs(" + \"\\l\"\n\tnode [shape=box, style=filled, fixedsize=true, color=\"#8c959f\",\n"
+	      "\t\tfontname=\"sans-serif\", fontsize=10]\n",
 	      picture->out);
 }
 

@@ -31,13 +31,13 @@ static const char *const top_keys[KEYS] = {
 static const char *const top_help[KEYS] = {
 	[KEY_FORMAT] = "the version of this format (1)",
 	[KEY_STATE] = "the state file, which is made if it is missing (" DEFAULT_STATE ")",
-	[KEY_HOOK] = "a list of a program, by its absolute path, and its arguments. It runs after "
-		     "each change to a slice, with create, swap or delete and the slice's name as "
+	[KEY_HOOK] = "a list of a program, by its absolute path, and its arguments. It runs after\n"
+		     "each change to a slice, with create, swap or delete and the slice's name as\n"
 		     "two more arguments, and a line of JSON on standard input",
 	[KEY_HOOK_TIMEOUT] = "after this time the hook's process group is killed (60s)",
 	[KEY_HEAL_LIMIT] = "the most automatic swaps in any hour, over all slices (10)",
 	[KEY_LEASE_GRACE] = "the least time that a lease has left when ocsd starts (300s)",
-	[KEY_METRICS] = "serve metrics for Prometheus: on for 127.0.0.1:9627, another port of "
+	[KEY_METRICS] = "serve metrics for Prometheus: on for 127.0.0.1:9627, another port of\n"
 			"127.0.0.1, or an IP address with or without a port (off)",
 	[KEY_SWITCHES] = "a list of the switches to drive; one with a kernel driver needs no entry",
 };

@@ -27,11 +27,11 @@ static void describe_keys(struct page *page, const struct config_keys *keys)
 static void describe(struct page *page)
 {
 	page_text(page,
-		  "ocsd saves every change, gives the state back after a crash or a reboot, heals "
-		  "slices, ends leases, and drives the switches that FILE lists. It stays in the "
-		  "foreground and logs to standard error; the line 'ocsd: ready' says that it takes "
+		  "ocsd saves every change, gives the state back after a crash or a reboot, heals\n"
+		  "slices, ends leases, and drives the switches that FILE lists. It stays in the\n"
+		  "foreground and logs to standard error; the line 'ocsd: ready' says that it takes\n"
 		  "changes.\n\n"
-		  "SIGTERM or SIGINT stops it, which moves no mirror; the kernel then refuses "
+		  "SIGTERM or SIGINT stops it, which moves no mirror; the kernel then refuses\n"
 		  "changes until it is back.");
 	page_section(page, "Options");
 	page_item(page, "-c, --config FILE", "the configuration");
@@ -43,7 +43,7 @@ static void describe(struct page *page)
 	page->column = KEY_COLUMN;
 	page_section(page, "Configuration");
 	page_text(page,
-		  "FILE is YAML, and is read at the start. A time is seconds, or a number and ms, s, "
+		  "FILE is YAML, and is read at the start. A time is seconds, or a number and ms, s,\n"
 		  "m, h or d. A relative path starts from the folder of FILE. Defaults are in brackets.");
 	describe_keys(page, &config_top_keys);
 	page_label(page, "Each of the switches has");

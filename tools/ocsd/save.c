@@ -15,12 +15,14 @@ static void apply_mark(struct db *db, struct ocs_mark mark)
 	struct db_value pod = TEXT(mark.pod), cube = NUMBER(mark.what.cube);
 
 	/* Chips that are as bad already keep their first reason and time. */
-	if (mark.health != OCS_HEALTH_HEALTHY)
-		mark.what.chips &= ~db_number(
-			db, db_query(db,
-				     "SELECT sum(chips) FROM marks "
-				     "WHERE pod = ? AND cube = ? AND health >= ?",
-				     pod, cube, NUMBER(mark.health)));
+	if (mark.health != OCS_HEALTH_HEALTHY) {
+		sqlite3_stmt *as_bad =
+			db_query(db,
+				 "SELECT sum(chips) FROM marks WHERE pod = ? AND cube = ? AND health >= ?",
+				 pod, cube, NUMBER(mark.health));
+
+		mark.what.chips &= ~db_number(db, as_bad);
+	}
 	db_run(db, "UPDATE marks SET chips = chips & ~?3 WHERE pod = ?1 AND cube = ?2", pod, cube,
 	       NUMBER(mark.what.chips));
 	db_run(db, "DELETE FROM marks WHERE chips = 0");
