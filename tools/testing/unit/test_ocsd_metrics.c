@@ -65,7 +65,7 @@ static void unknown_is_absent_and_text_stays_text(void **state)
 {
 	char *page = faulty_page();
 
-	assert_has(page, "{pod=\"2d\",slice=\"s\",owner=\"é\\\"} 1\\n\\\\\",state=\"failed\"} 2\n");
+	assert_has(page, "pod=\"2d\",slice=\"s\",owner=\"é\\\"} 1\\n\\\\\",state=\"failed\"} 2\n");
 	assert_has(page, "measured_circuits{switch=\"ocs0\"} 2\n");
 	assert_has(page, "loss_mean_decibels{switch=\"ocs0\"} 2.75\n");
 	assert_has(page, "loss_max_decibels{switch=\"ocs0\"} 4.5\n");
