@@ -78,11 +78,12 @@ const char *compare_cubes(const struct ocs_snapshot *seen)
 static const char *compare_setup(const struct ocs_port *seen)
 {
 	const struct port *port = port_named(seen->switch_name, seen->side, seen->number);
+	bool blocked = seen->override == OCS_OVERRIDE_FORCE_BLOCKED;
 
 	if (!!seen->pod != port->cabled ||
 	    (port->cabled && memcmp(&seen->end, &port->end, sizeof(port->end))))
 		return differs("%s has another cable", text_of(port).text);
-	if ((seen->override == OCS_OVERRIDE_FORCE_BLOCKED) != port->blocked)
+	if (blocked != port->blocked)
 		return differs("%s should%s be blocked", text_of(port).text,
 			       port->blocked ? "" : " not");
 	return NULL;

@@ -12,7 +12,7 @@
 #define LOG_TAIL 800
 
 /* In memory, as a disk would set the pace. */
-static char folder[] = "/dev/shm/ocs-soak.XXXXXX";
+static struct ocs_text folder = { "/dev/shm/ocs-soak.XXXXXX" };
 static struct ocs_text config, state, log_file;
 static pid_t pid;
 
@@ -52,17 +52,17 @@ static void clean_up(void)
 	unlink(state.text);
 	unlink(config.text);
 	unlink(log_file.text);
-	rmdir(folder);
+	rmdir(folder.text);
 }
 
 void daemon_init(void)
 {
 	struct ocs_error text;
 
-	require(mkdtemp(folder), "cannot make %s: %m", folder);
-	config = ocs_text("%s/ocsd.yaml", folder);
-	state = ocs_text("%s/state.db", folder);
-	log_file = ocs_text("%s/log", folder);
+	require(mkdtemp(folder.text), "cannot make %s: %m", folder.text);
+	config = ocs_text("%s/ocsd.yaml", folder.text);
+	state = ocs_text("%s/state.db", folder.text);
+	log_file = ocs_text("%s/log", folder.text);
 	atexit(clean_up);
 	ocs_error_set(&text, "{state: %s, heal-limit: 100000, lease-grace: 0s}\n", state.text);
 	write_file(config.text, text.message);

@@ -49,6 +49,7 @@ static const struct shape tpu_shapes[] = {
 	{ { 4, 4, 4 }, TWISTED, 0 }, { { 2, 2, 1 }, MESH, 1 }, { { 2, 2, 2 }, MESH, 1 },
 	{ { 4, 2, 4 }, MESH, 1 }, { { 1, 3, 2 }, MESH, 1 }, {},
 };
+
 /* clang-format on */
 
 /* The last three eras have one ocsd throughout, so that a leak adds up. */
@@ -67,50 +68,50 @@ static const struct era {
 };
 
 static struct kind kinds[] = {
-	{ "create torus", CHANGE, 5000, ALWAYS, op_create_torus },
-	{ "create twisted", CHANGE, 2000, ALWAYS, op_create_twisted },
-	{ "create mesh", CHANGE, 4000, ALWAYS, op_create_mesh },
-	{ "create links", CHANGE, 2000, ALWAYS, op_create_links },
-	{ "create design", CHANGE, 100, ALWAYS, op_create_design },
-	{ "create again", CHANGE, 4000, ALWAYS, op_create_again, SAME },
-	{ "delete", CHANGE, 6000, ALWAYS, op_delete },
-	{ "swap", CHANGE, 3000, ALWAYS, op_swap },
-	{ "resize", CHANGE, 3000, ALWAYS, op_resize },
-	{ "renew", CHANGE, 2000, ALWAYS, op_renew },
-	{ "adopt", CHANGE, 3000, ALWAYS, op_adopt },
-	{ "defrag", CHANGE, 600, ALWAYS, op_defrag },
-	{ "chip fail", CHANGE, 700, ALWAYS, op_chip_fail },
-	{ "chip drain", CHANGE, 400, ALWAYS, op_chip_drain },
-	{ "chip repair", CHANGE, 5000, ALWAYS, op_chip_repair },
-	{ "circuit add", CHANGE, 2500, ALWAYS, op_circuit_add },
-	{ "circuit delete", CHANGE, 3000, ALWAYS, op_circuit_delete },
-	{ "port block", CHANGE, 1200, ALWAYS, op_port_block },
-	{ "port unblock", CHANGE, 3000, ALWAYS, op_port_unblock },
-	{ "port replace", CHANGE, 800, ALWAYS, op_port_replace },
-	{ "switch sync", CHANGE, 1500, ALWAYS, op_switch_sync },
-	{ "switch fence", CHANGE, 800, IN_STORMS, op_switch_fence },
-	{ "heal", CHANGE, 100, ALWAYS, op_heal },
-	{ "lease ends", CHANGE, 3, ALWAYS, op_expire },
-	{ "stuck", FAULT, 1500, IN_STORMS, op_stuck },
-	{ "cut", FAULT, 700, IN_STORMS, op_cut },
-	{ "dirty", FAULT, 500, IN_STORMS, op_dirty },
-	{ "cross", FAULT, 500, IN_STORMS, op_cross },
-	{ "offline", FAULT, 150, IN_STORMS, op_offline },
-	{ "reboot", FAULT, 150, IN_STORMS, op_reboot },
-	{ "half a batch", FAULT, 150, IN_STORMS, op_half },
-	{ "unbind", FAULT, 250, IN_STORMS, op_unbind },
-	{ "hang", FAULT, 5, IN_STORMS, op_hang },
-	{ "repair port", FAULT, 2500, ALWAYS, op_repair_port },
-	{ "repair switch", FAULT, 2000, ALWAYS, op_repair_switch },
-	{ "forget the pod", FAULT, 30, ALWAYS, op_forget },
-	{ "kill ocsd", FAULT, 20, IF_CRASHING, op_kill },
-	{ "kill in a change", FAULT, 400, IF_CRASHING, op_kill_in_change },
-	{ "reload", FAULT, 10, IF_CRASHING, op_reload },
-	{ "show slice", READ, 26000, ALWAYS, op_show_slice },
-	{ "show port", READ, 22000, ALWAYS, op_show_port },
-	{ "list cubes", READ, 12000, ALWAYS, op_list_cubes },
-	{ "verify", READ, 2500, ALWAYS, op_verify },
-	{ "audit", READ, 60, ALWAYS, op_audit },
+	{ "create torus", op_create_torus, CHANGE, 5000, ALWAYS },
+	{ "create twisted", op_create_twisted, CHANGE, 2000, ALWAYS },
+	{ "create mesh", op_create_mesh, CHANGE, 4000, ALWAYS },
+	{ "create links", op_create_links, CHANGE, 2000, ALWAYS },
+	{ "create design", op_create_design, CHANGE, 100, ALWAYS },
+	{ "create again", op_create_again, CHANGE, 4000, ALWAYS, SAME },
+	{ "delete", op_delete, CHANGE, 6000, ALWAYS },
+	{ "swap", op_swap, CHANGE, 3000, ALWAYS },
+	{ "resize", op_resize, CHANGE, 3000, ALWAYS },
+	{ "renew", op_renew, CHANGE, 2000, ALWAYS },
+	{ "adopt", op_adopt, CHANGE, 3000, ALWAYS },
+	{ "defrag", op_defrag, CHANGE, 600, ALWAYS },
+	{ "chip fail", op_chip_fail, CHANGE, 700, ALWAYS },
+	{ "chip drain", op_chip_drain, CHANGE, 400, ALWAYS },
+	{ "chip repair", op_chip_repair, CHANGE, 5000, ALWAYS },
+	{ "circuit add", op_circuit_add, CHANGE, 2500, ALWAYS },
+	{ "circuit delete", op_circuit_delete, CHANGE, 3000, ALWAYS },
+	{ "port block", op_port_block, CHANGE, 1200, ALWAYS },
+	{ "port unblock", op_port_unblock, CHANGE, 3000, ALWAYS },
+	{ "port replace", op_port_replace, CHANGE, 800, ALWAYS },
+	{ "switch sync", op_switch_sync, CHANGE, 1500, ALWAYS },
+	{ "switch fence", op_switch_fence, CHANGE, 800, IN_STORMS },
+	{ "heal", op_heal, CHANGE, 100, ALWAYS },
+	{ "lease ends", op_expire, CHANGE, 3, ALWAYS },
+	{ "stuck", op_stuck, FAULT, 1500, IN_STORMS },
+	{ "cut", op_cut, FAULT, 700, IN_STORMS },
+	{ "dirty", op_dirty, FAULT, 500, IN_STORMS },
+	{ "cross", op_cross, FAULT, 500, IN_STORMS },
+	{ "offline", op_offline, FAULT, 150, IN_STORMS },
+	{ "reboot", op_reboot, FAULT, 150, IN_STORMS },
+	{ "half a batch", op_half, FAULT, 150, IN_STORMS },
+	{ "unbind", op_unbind, FAULT, 250, IN_STORMS },
+	{ "hang", op_hang, FAULT, 5, IN_STORMS },
+	{ "repair port", op_repair_port, FAULT, 2500, ALWAYS },
+	{ "repair switch", op_repair_switch, FAULT, 2000, ALWAYS },
+	{ "forget the pod", op_forget, FAULT, 30, ALWAYS },
+	{ "kill ocsd", op_kill, FAULT, 20, IF_CRASHING },
+	{ "kill in a change", op_kill_in_change, FAULT, 400, IF_CRASHING },
+	{ "reload", op_reload, FAULT, 10, IF_CRASHING },
+	{ "show slice", op_show_slice, READ, 26000, ALWAYS },
+	{ "show port", op_show_port, READ, 22000, ALWAYS },
+	{ "list cubes", op_list_cubes, READ, 12000, ALWAYS },
+	{ "verify", op_verify, READ, 2500, ALWAYS },
+	{ "audit", op_audit, READ, 60, ALWAYS },
 };
 
 static bool has_succeeded[ARRAY_SIZE(kinds)];
@@ -118,8 +119,10 @@ static bool has_succeeded[ARRAY_SIZE(kinds)];
 /* The process ends here, so it hardly matters that this is not safe in a handler. */
 static void give_up(int number)
 {
+	/* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c) */
 	report(kinds, ARRAY_SIZE(kinds));
 	fail(number == SIGALRM ? "it does not end" : "the run was stopped");
+	/* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
 }
 
 static struct kind *draw(const struct era *era)
@@ -202,15 +205,18 @@ static void run_round(double start)
 	daemon_forget();
 }
 
+static bool read_number(const char *word, uint32_t *number)
+{
+	return ocs_scan_number(&word, UINT32_MAX, number) && !*word;
+}
+
 int main(int argc, char **argv)
 {
-	const char *words[] = { argc == 3 ? argv[1] : "", argc == 3 ? argv[2] : "" };
 	double start = seconds();
 	struct ocs_snapshot *seen;
 	uint32_t total, seed;
 
-	if (!ocs_scan_number(&words[0], UINT32_MAX, &total) || *words[0] ||
-	    !ocs_scan_number(&words[1], UINT32_MAX, &seed) || *words[1]) {
+	if (argc != 3 || !read_number(argv[1], &total) || !read_number(argv[2], &seed)) {
 		fprintf(stderr, "usage: ocs-soak OPERATIONS SEED\n");
 		return 2;
 	}

@@ -206,12 +206,16 @@ static inline uint32_t index_of(const struct slice *slice)
 	return slice - model.slices;
 }
 
+static inline struct port *end_of_ports(void)
+{
+	return &model.ports[(size_t)2 * model.n_switches * model.n_ports];
+}
+
 #define ocs_for_each_model_port(it) \
-	for (struct port *it = model.ports, *it##_end = it + 2 * model.n_switches * model.n_ports; \
-	     it < it##_end; it++)
+	for (struct port * (it) = model.ports; (it) < end_of_ports(); (it)++)
 #define ocs_for_each_model_member(it, layout) \
-	for (const struct ocs_member *it = (layout)->members; \
-	     it < (layout)->members + (layout)->n_members; it++)
+	for (const struct ocs_member *(it) = (layout)->members; \
+	     (it) < (layout)->members + (layout)->n_members; (it)++)
 
 /* model.c */
 void model_init(const struct ocs_snapshot *plan);

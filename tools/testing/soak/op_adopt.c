@@ -78,7 +78,7 @@ static void commit_cluster(struct slice *slice, const struct ocs_cluster *cluste
 			"%s was not in place to be adopted", text_of(port).text);
 }
 
-static enum outcome adopt(struct slice *slice, const struct ocs_cluster *cluster)
+static enum outcome take_cluster(struct slice *slice, const struct ocs_cluster *cluster)
 {
 	const struct ocs_request request = { .flags = choose_flags(),
 					     .name = slice->name,
@@ -110,7 +110,7 @@ enum outcome op_adopt(void)
 	seen = look(OCS_PART_CUBES | OCS_PART_SWITCHES | OCS_PART_CABLES | OCS_PART_CIRCUITS, NULL);
 	must(ocs_clusters_find(seen, &clusters, &soak.error));
 	if (clusters.count)
-		outcome = adopt(slice, &clusters.all[roll(clusters.count)]);
+		outcome = take_cluster(slice, &clusters.all[roll(clusters.count)]);
 	ocs_clusters_release(&clusters);
 	ocs_snapshot_free(seen);
 	return outcome;

@@ -46,20 +46,20 @@ enum when {
 /**
  * struct kind - a kind of operation
  * @name: in the report
+ * @run: chooses one, carries it out, judges the answer and changes the model
  * @class: how the report adds it up
  * @weight: how often it is drawn
  * @when: and when
- * @run: chooses one, carries it out, judges the answer and changes the model
  * @success: the outcome that shows that it works
  * @count: by outcome
  * @seconds: what they took
  */
 struct kind {
 	const char *name;
+	enum outcome (*run)(void);
 	enum class class;
 	uint32_t weight;
 	enum when when;
-	enum outcome (*run)(void);
 	enum outcome success;
 	uint64_t count[SKIPPED];
 	double seconds;
