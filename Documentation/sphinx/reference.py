@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import sphinx
-from docutils import nodes
+from docutils import nodes  # type: ignore[import]
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment

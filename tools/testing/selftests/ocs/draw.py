@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""Pictures against the simulator's mirrors and planted faults. test_draw has Graphviz and widths."""
+"""Pictures against the simulator's mirrors and planted faults. test_draw has Graphviz."""
 
 import os
 import re
@@ -26,7 +26,8 @@ def from_svg(name):
     root = ElementTree.fromstring(run(f"slice draw {name} --format svg"))
     nodes = {node.find(f"{SVG}title").text: node.get("class").split()[1:]
              for node in root.iterfind(f".//{SVG}g[@id]")}
-    return nodes, [(edge.get("data-ends").split(), edge.get("data-links"), edge.get("class").split())
+    return nodes, [(edge.get("data-ends").split(), edge.get("data-links"),
+                    edge.get("class").split())
                    for edge in root.iterfind(f".//{SVG}path[@data-ends]")]
 
 
