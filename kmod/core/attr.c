@@ -61,7 +61,7 @@ int ocs_put_u64(struct sk_buff *skb, int type, u64 value)
 
 int ocs_put_known(struct sk_buff *skb, int type, s32 value)
 {
-	return value == OCS_UNKNOWN ? 0 : nla_put_s32(skb, type, value);
+	return value == OCS_UNKNOWN ? 0 : ocs_put_u32(skb, type, value);
 }
 
 /* An empty @text is left out. */

@@ -120,12 +120,12 @@ static int put_cable(struct sk_buff *skb, const struct ocs_cable *cable, u8 chip
 {
 	struct nlattr *nest = nla_nest_start(skb, OCS_A_CABLE);
 
-	if (!nest || nla_put_u8(skb, OCS_A_CABLE_CHIP, chip) ||
-	    nla_put_u32(skb, OCS_A_CABLE_SWITCH_ID, ocs_cable_port(cable)->sw->id))
+	if (!nest || ocs_put_u8(skb, OCS_A_CABLE_CHIP, chip) ||
+	    ocs_put_u32(skb, OCS_A_CABLE_SWITCH_ID, ocs_cable_port(cable)->sw->id))
 		return -EMSGSIZE;
 	for (int side = OCS_SIDE_A; side <= OCS_SIDE_B; side++)
 		if (cable->port[side] &&
-		    nla_put_u32(skb, OCS_A_CABLE_A + side, cable->port[side]->number))
+		    ocs_put_u32(skb, OCS_A_CABLE_A + side, cable->port[side]->number))
 			return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
@@ -137,7 +137,7 @@ static int cable_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	const struct ocs_cube *cube = at->obj;
 	const struct ocs_pod *pod = cube->pod;
 
-	if (nla_put_u32(skb, OCS_A_CUBE, cube->index) || nla_put_u8(skb, OCS_A_DIR, at->index))
+	if (ocs_put_u32(skb, OCS_A_CUBE, cube->index) || ocs_put_u8(skb, OCS_A_DIR, at->index))
 		return -EMSGSIZE;
 	for (u32 end = pod->face[at->index]; end < pod->face[at->index + 1]; end++)
 		if (ocs_cable_port(&cube->cables[end]) &&

@@ -136,14 +136,14 @@ static int circuit_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	     (a->want == at->index && ocs_put_known(skb, OCS_A_BASELINE, a->baseline)) ||
 	     (is_dark(a->power) && nla_put_flag(skb, OCS_A_NO_SOURCE))))
 		return -EMSGSIZE;
-	return nla_put_u32(skb, OCS_A_SWITCH_ID, a->sw->id) ||
+	return ocs_put_u32(skb, OCS_A_SWITCH_ID, a->sw->id) ||
 	       nla_put_string(skb, OCS_A_SWITCH, a->sw->name) ||
-	       nla_put_u32(skb, OCS_A_A, a->number) || nla_put_u32(skb, OCS_A_B, at->index) ||
-	       nla_put_u8(skb, OCS_A_STATUS, status_of(a, cause)) ||
-	       nla_put_u8(skb, OCS_A_ORIGIN, origin) ||
+	       ocs_put_u32(skb, OCS_A_A, a->number) || ocs_put_u32(skb, OCS_A_B, at->index) ||
+	       ocs_put_u8(skb, OCS_A_STATUS, status_of(a, cause)) ||
+	       ocs_put_u8(skb, OCS_A_ORIGIN, origin) ||
 	       (slice && nla_put_string(skb, OCS_A_SLICE, slice->name)) ||
-	       (cause && nla_put_u8(skb, OCS_A_CAUSE, cause)) ||
-	       (culprit && nla_put_u8(skb, OCS_A_SIDE, culprit->side));
+	       (cause && ocs_put_u8(skb, OCS_A_CAUSE, cause)) ||
+	       (culprit && ocs_put_u8(skb, OCS_A_SIDE, culprit->side));
 }
 
 static bool point_at(struct ocs_cursor *at, const struct ocs_port *port, u16 peer)

@@ -190,13 +190,13 @@ static int cube_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 	if (cube->used != ocs_all_chips(cube->pod->cube_size) ||
 	    cube->owner[0]->topology == OCS_TOPOLOGY_MESH)
 		hold = hold_of(cube);
-	return nla_put_u32(skb, OCS_A_CUBE, cube->index) ||
+	return ocs_put_u32(skb, OCS_A_CUBE, cube->index) ||
 	       ocs_put_u64(skb, OCS_A_USED, cube->used) ||
 	       ocs_put_u64(skb, OCS_A_FAILED, cube->failed) ||
 	       ocs_put_u64(skb, OCS_A_DRAINED, cube->drained) ||
-	       nla_put_u8(skb, OCS_A_CABLED, cube->cabled) ||
-	       nla_put_u32(skb, OCS_A_HOLD, hold.flags) ||
-	       (hold.slice && nla_put_u32(skb, OCS_A_SLICE_ID, hold.slice->id));
+	       ocs_put_u8(skb, OCS_A_CABLED, cube->cabled) ||
+	       ocs_put_u32(skb, OCS_A_HOLD, hold.flags) ||
+	       (hold.slice && ocs_put_u32(skb, OCS_A_SLICE_ID, hold.slice->id));
 }
 
 static int cube_find(struct genl_info *info, struct ocs_cursor *at)

@@ -103,8 +103,8 @@ static const struct ocs_neighbour *report_at(const struct ocs_cursor *at)
 
 static int put_end(struct sk_buff *skb, int type, u32 cube, const struct ocs_end *end)
 {
-	return nla_put_u32(skb, type, cube) || nla_put_u8(skb, type + 1, end->chip) ||
-	       nla_put_u8(skb, type + 2, end->dir);
+	return ocs_put_u32(skb, type, cube) || ocs_put_u8(skb, type + 1, end->chip) ||
+	       ocs_put_u8(skb, type + 2, end->dir);
 }
 
 static int neighbour_fill(struct sk_buff *skb, const struct ocs_cursor *at)

@@ -5,6 +5,7 @@
 
 #include "core.h"
 #include "netlink_gen.h"
+#include "put.h"
 #include "refuse.h"
 
 /**

@@ -27,9 +27,9 @@ static int put_cable(struct sk_buff *skb, const struct ocs_port *port)
 	const struct ocs_pod *pod = port->cube->pod;
 
 	return nla_put_string(skb, OCS_A_POD, pod->name) ||
-	       nla_put_u32(skb, OCS_A_CUBE, port->cube->index) ||
-	       nla_put_u8(skb, OCS_A_CHIP, pod->ends[port->end].chip) ||
-	       nla_put_u8(skb, OCS_A_DIR, pod->ends[port->end].dir);
+	       ocs_put_u32(skb, OCS_A_CUBE, port->cube->index) ||
+	       ocs_put_u8(skb, OCS_A_CHIP, pod->ends[port->end].chip) ||
+	       ocs_put_u8(skb, OCS_A_DIR, pod->ends[port->end].dir);
 }
 
 static int put_mirror(struct sk_buff *skb, const struct ocs_port *port)
@@ -48,17 +48,17 @@ static int port_fill(struct sk_buff *skb, const struct ocs_cursor *at)
 					   : port;
 
 	if (!ocs_switch_is_dark(port->sw) &&
-	    ((port->peer && nla_put_u32(skb, OCS_A_PEER, port->peer)) ||
+	    ((port->peer && ocs_put_u32(skb, OCS_A_PEER, port->peer)) ||
 	     (is_reserved(port) && nla_put_flag(skb, OCS_A_RESERVED)) || put_mirror(skb, port) ||
 	     ocs_put_known(skb, OCS_A_POWER, port->power) ||
 	     ocs_put_known(skb, OCS_A_LOSS, a->loss)))
 		return -EMSGSIZE;
 	return nla_put_string(skb, OCS_A_SWITCH, port->sw->name) ||
-	       nla_put_u32(skb, OCS_A_SWITCH_ID, port->sw->id) ||
-	       nla_put_u8(skb, OCS_A_SIDE, port->side) ||
-	       nla_put_u32(skb, OCS_A_PORT, port->number) ||
-	       nla_put_u8(skb, OCS_A_STATUS, port_status(port)) ||
-	       nla_put_u8(skb, OCS_A_OVERRIDE,
+	       ocs_put_u32(skb, OCS_A_SWITCH_ID, port->sw->id) ||
+	       ocs_put_u8(skb, OCS_A_SIDE, port->side) ||
+	       ocs_put_u32(skb, OCS_A_PORT, port->number) ||
+	       ocs_put_u8(skb, OCS_A_STATUS, port_status(port)) ||
+	       ocs_put_u8(skb, OCS_A_OVERRIDE,
 			  port->blocked ? OCS_OVERRIDE_FORCE_BLOCKED : OCS_OVERRIDE_NORMAL) ||
 	       (port->cube && put_cable(skb, port)) ||
 	       (slice && nla_put_string(skb, OCS_A_SLICE, slice->name));

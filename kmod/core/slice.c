@@ -249,9 +249,9 @@ void ocs_slices_review(void)
 
 int ocs_member_put(struct sk_buff *skb, const struct ocs_slice *slice, u32 index)
 {
-	return nla_put_u32(skb, OCS_A_SLICE_ID, slice->id) ||
-	       nla_put_u32(skb, OCS_A_INDEX, index) ||
-	       nla_put_u32(skb, OCS_A_CUBE, slice->members[index].cube->index) ||
+	return ocs_put_u32(skb, OCS_A_SLICE_ID, slice->id) ||
+	       ocs_put_u32(skb, OCS_A_INDEX, index) ||
+	       ocs_put_u32(skb, OCS_A_CUBE, slice->members[index].cube->index) ||
 	       ocs_put_u64(skb, OCS_A_CHIPS, slice->members[index].chips);
 }
 

@@ -6,6 +6,7 @@
  */
 #include <linux/jhash.h>
 
+#include "put.h"
 #include "sim.h"
 
 #define LAUNCH_POWER 1000
@@ -86,14 +87,14 @@ static int put_path(struct sk_buff *skb, const struct sim_port *fibre)
 		return 0;
 
 	nest = nla_nest_start(skb, OCS_SIM_A_PATH);
-	if (!nest || nla_put_u8(skb, OCS_SIM_A_PATH_SIDE, fibre->side) ||
-	    nla_put_u32(skb, OCS_SIM_A_PATH_PORT, fibre->number))
+	if (!nest || ocs_put_u8(skb, OCS_SIM_A_PATH_SIDE, fibre->side) ||
+	    ocs_put_u32(skb, OCS_SIM_A_PATH_PORT, fibre->number))
 		return -EMSGSIZE;
 	if (!heard ? nla_put_flag(skb, OCS_SIM_A_PATH_IDLE)
 		   : (heard->sw != fibre->sw &&
 		      nla_put_string(skb, OCS_SIM_A_PATH_PEER_SWITCH, heard->sw->name)) ||
-			     nla_put_u8(skb, OCS_SIM_A_PATH_PEER_SIDE, heard->side) ||
-			     nla_put_u32(skb, OCS_SIM_A_PATH_PEER_PORT, heard->number))
+			     ocs_put_u8(skb, OCS_SIM_A_PATH_PEER_SIDE, heard->side) ||
+			     ocs_put_u32(skb, OCS_SIM_A_PATH_PEER_PORT, heard->number))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
