@@ -37,8 +37,8 @@ static const char *const top_help[KEYS] = {
 	[KEY_HOOK_TIMEOUT] = "after this time the hook's process group is killed (60s)",
 	[KEY_HEAL_LIMIT] = "the most automatic swaps in any hour, over all slices (10)",
 	[KEY_LEASE_GRACE] = "the least time that a lease has left when ocsd starts (300s)",
-	[KEY_METRICS] = "serve metrics for Prometheus: on for 127.0.0.1:9627, another port of\n"
-			"127.0.0.1, or an IP address with or without a port (off)",
+	[KEY_METRICS] = ("serve metrics for Prometheus: on for 127.0.0.1:9627, another port of\n"
+			 "127.0.0.1, or an IP address with or without a port (off)"),
 	[KEY_SWITCHES] = "a list of the switches to drive; one with a kernel driver needs no entry",
 };
 
