@@ -3,8 +3,6 @@
 #include "netlink.h"
 #include "transaction.h"
 
-#define FACES_AT_ONCE 16
-
 int ocs_layout_read_shape(struct ocs_slice *slice, struct genl_info *info)
 {
 	const struct nlattr *topology = info->attrs[OCS_A_TOPOLOGY];
@@ -139,36 +137,25 @@ int ocs_layout_read_members(struct ocs_slice *slice, enum ocs_claim claim, struc
 	return err;
 }
 
-/* Join the plus faces of a few members along @axis, plane by plane so as to stay on a switch. */
-static int wire_faces(struct ocs_txn *txn, const struct ocs_torus *torus, u32 axis, u32 first,
-		      struct netlink_ext_ack *extack)
-{
-	const struct ocs_slice *slice = txn->after;
-	u32 count = min_t(u32, slice->n_members - first, FACES_AT_ONCE);
-	u32 plus = slice->pod->face[OCS_DIR_PLUS(torus->axes[axis])];
-	u32 minus = slice->pod->face[OCS_DIR_MINUS(torus->axes[axis])];
-	const struct ocs_member *from = &slice->members[first];
-	const struct ocs_cube *to[FACES_AT_ONCE];
-	int err = 0;
-
-	for (u32 i = 0; i < count; i++)
-		to[i] = slice->members[ocs_torus_next(torus, first + i, axis)].cube;
-	for (u32 plane = 0; plane < minus - plus; plane++)
-		for (u32 i = 0; i < count && !err; i++)
-			err = ocs_txn_link(txn, &from[i].cube->cables[plus + plane],
-					   &to[i]->cables[minus + plane], extack);
-	return err;
-}
-
 static int wire_torus(struct ocs_txn *txn, const struct ocs_torus *torus,
 		      struct netlink_ext_ack *extack)
 {
 	const struct ocs_slice *slice = txn->after;
+	const u16 *face = slice->pod->face;
 	int err = 0;
 
-	for (u32 axis = 0; axis < OCS_AXES; axis++)
-		for (u32 i = 0; i < slice->n_members && slice->shape[axis] > 1; i += FACES_AT_ONCE)
-			err = err ?: wire_faces(txn, torus, axis, i, extack);
+	for (u32 i = 0; i < slice->n_members; i++) {
+		for (u32 axis = 0; axis < OCS_AXES; axis++) {
+			u32 plus = face[OCS_DIR_PLUS(torus->axes[axis])];
+			u32 minus = face[OCS_DIR_MINUS(torus->axes[axis])];
+			struct ocs_cube *from = slice->members[i].cube;
+			struct ocs_cube *to = slice->members[ocs_torus_next(torus, i, axis)].cube;
+
+			for (u32 j = 0; slice->shape[axis] > 1 && j < minus - plus && !err; j++)
+				err = ocs_txn_link(txn, &from->cables[plus + j],
+						   &to->cables[minus + j], extack);
+		}
+	}
 	return err;
 }
 
